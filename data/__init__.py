@@ -1,0 +1,1 @@
+"""The shared types, the SQLite store, table import and export, and the bundled sample."""

@@ -1,0 +1,1 @@
+"""MyAnimeList and AniList: one polite HTTP client, and parsers that are pure functions."""
