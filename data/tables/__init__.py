@@ -1,0 +1,1 @@
+"""Catalogues, relations and lists as CSV or Parquet files."""
