@@ -1,0 +1,1 @@
+"""The work that keeps the data fresh, and its schedule."""
