@@ -48,7 +48,7 @@ def parse_score(cell: str) -> float:
 
 
 def read_lists(path: Path, clock: Clock = system_clock) -> list[TrainingList]:
-    """One list a person, in the order in which they first appear. Of two rows for a title, the later counts."""
+    """One list a person, in order of first appearance. Of two rows for one title, the later counts."""
     table = read_table(path, LAYOUT)
     if not len(table):
         raise TableError(f"{path} has a header but no lists.")
