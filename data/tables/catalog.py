@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from data.genres import split_labels
+from data.merging import Source
 from data.seasons import SEASON_NAMES
 from data.tables.cells import items, one_of, optional_text, required_text
 from data.tables.dates import dates
-from data.tables.errors import TableError
 from data.tables.files import read_table, write_table
 from data.tables.numbers import anime_ids, decimal, whole_numbers
 from data.tables.table import Layout, Table
@@ -38,9 +38,12 @@ parse_flag = one_of(
 
 
 def read_catalog(path: Path) -> list[Title]:
+    return read_catalog_and_source(path)[0]
+
+
+def read_catalog_and_source(path: Path) -> tuple[list[Title], Source]:
+    """The source says how far the titles may overrule what is stored."""
     table = read_table(path, LAYOUT)
-    if not len(table):
-        raise TableError(f"{path} has a header but no titles.")
     columns = _parse_columns(table)
     is_kaggle = (table.heading("title"), table.heading("score")) == ("name", "rating")
     titles: dict[int, Title] = {}
@@ -51,7 +54,7 @@ def read_catalog(path: Path) -> list[Title]:
         title = replace(title, **split_labels(title.labels)._asdict())
         if titles.setdefault(title.anime_id, title) != title:
             raise table.error(row, f"anime_id {title.anime_id} is in an earlier row too; keep one of them")
-    return list(titles.values())
+    return list(titles.values()), Source.OLD_TABLE if is_kaggle else Source.TABLE
 
 
 def write_catalog(titles: Sequence[Title], path: Path) -> None:

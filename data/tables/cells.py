@@ -21,6 +21,7 @@ UNKNOWN_WORDS = frozenset(
 )
 FORMULA_STARTS = tuple("=+-@＝＋－＠")
 QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
+QUOTED_LIST = re.compile(rf"\[(?:[\s,]|{QUOTED.pattern})*+\]")
 
 
 def as_cell(value: object) -> str:
@@ -55,7 +56,7 @@ def optional_text(cell: str) -> str | None:
 def required_text(cell: str) -> str:
     if not cell:
         raise CellError("is empty")
-    return unicodedata.normalize("NFC", unguarded(cell))
+    return _tidy(unguarded(cell))
 
 
 def required(parse: Callable[[str], T | None]) -> Callable[[str], T]:
@@ -85,24 +86,30 @@ def one_of(values: Mapping[str, T], aliases: Mapping[str, T] = {}) -> Callable[[
 def items(cell: Cell) -> tuple[str, ...]:
     """Reads JSON, Python's and numpy's spellings of a list, or names split by | or ; or else by commas."""
     found = _split(cell.strip()) if isinstance(cell, str) else cell
-    tidy = (unicodedata.normalize("NFC", item.strip()) for item in found)
-    return tuple(dict.fromkeys(filter(None, tidy)))
+    return tuple(dict.fromkeys(filter(None, map(_tidy, found))))
 
 
 def _split(cell: str) -> list[str]:
     if is_unknown(cell):
         return []
-    if not re.fullmatch(r"\[[\s,]*\]", QUOTED.sub("", cell)):
+    if not QUOTED_LIST.fullmatch(cell):
         return re.split("[|;]" if re.search("[|;]", cell) else ",", unguarded(cell))
     try:
-        with warnings.catch_warnings(action="ignore"):
-            quoted = QUOTED.findall(cell)
-            found: list[str] = [json.loads(q) if _is_json(cell) else ast.literal_eval(q) for q in quoted]
-        "".join(found).encode()
+        found = [_unquoted(item) for item in QUOTED.findall(cell)]
+        "".join(found).encode()  # half of a surrogate pair could not be stored
     except (ValueError, SyntaxError):
         raise CellError("is a list with a broken backslash escape") from None
     return found
 
 
-def _is_json(cell: str) -> bool:
-    return "'" not in QUOTED.sub(lambda match: match[0][0], cell) and "\\x" not in cell
+def _unquoted(item: str) -> str:
+    try:
+        return str(json.loads(item))
+    except ValueError:
+        with warnings.catch_warnings(action="ignore"):
+            return str(ast.literal_eval(item))
+
+
+def _tidy(text: str) -> str:
+    """Text that looks the same compares the same."""
+    return unicodedata.normalize("NFC", text).replace("\N{NO-BREAK SPACE}", " ").strip()

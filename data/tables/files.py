@@ -12,6 +12,13 @@ PARQUET_MAGIC = b"PAR1"
 
 
 def read_table(path: Path, layout: Layout) -> Table:
+    table = _read(path, layout)
+    if not len(table):
+        raise TableError(f"{path} has a header but no rows.")
+    return table
+
+
+def _read(path: Path, layout: Layout) -> Table:
     try:
         with path.open("rb") as file:
             is_parquet = file.read(len(PARQUET_MAGIC)) == PARQUET_MAGIC

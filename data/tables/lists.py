@@ -1,5 +1,6 @@
 """The table of people's lists, one row for each person and title. Kaggle's rating.csv is one too."""
 
+import unicodedata
 from collections import defaultdict
 from datetime import date
 from itertools import count
@@ -11,9 +12,9 @@ from numpy.typing import NDArray
 from data.clock import Clock, system_clock
 from data.limits import MAX_LIST_ENTRIES
 from data.lists import AnimeList, Status, TrainingList
-from data.tables.cells import one_of, required, required_text
+from data.tables.cells import one_of, optional_text, required
 from data.tables.dates import dates
-from data.tables.errors import CellError, TableError
+from data.tables.errors import CellError
 from data.tables.files import read_table
 from data.tables.numbers import anime_ids, decimal
 from data.tables.table import Layout, Table
@@ -38,6 +39,11 @@ parse_status = one_of(
 )
 
 
+def parse_person(cell: str) -> str:
+    """MAL's names ignore letter case."""
+    return unicodedata.normalize("NFKC", required(optional_text)(cell)).casefold().removesuffix(".0")
+
+
 def parse_score(cell: str) -> float:
     score = decimal(cell, KAGGLE_NOT_SCORED, 10)
     if score is None or score in (KAGGLE_NOT_SCORED, 0):
@@ -50,10 +56,8 @@ def parse_score(cell: str) -> float:
 def read_lists(path: Path, clock: Clock = system_clock) -> list[TrainingList]:
     """One list a person, in order of first appearance. Of two rows for one title, the later counts."""
     table = read_table(path, LAYOUT)
-    if not len(table):
-        raise TableError(f"{path} has a header but no lists.")
     numbers: dict[str, int] = defaultdict(count().__next__)
-    people = table.array("user", lambda cell: numbers[required_text(cell)], np.int64)
+    people = table.array("user", lambda cell: numbers[parse_person(cell)], np.int64)
     ids = anime_ids(table, "anime_id")
     scores = table.array("score", parse_score, np.float32)
     statuses = _statuses(table)

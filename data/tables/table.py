@@ -2,6 +2,7 @@
 
 import re
 import reprlib
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -57,7 +58,7 @@ class Layout:
 
 def plain_name(text: str) -> str:
     """The same for "Anime ID", "anime_id" and "animeId"."""
-    return re.sub(r"[\W_]", "", text.casefold())
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).casefold())
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,6 +122,6 @@ def _single(parse: Callable[[str], T]) -> Callable[[Cell], T]:
     def parse_single(cell: Cell) -> T:
         if not isinstance(cell, str):
             raise CellError("is a list, where one value belongs")
-        return parse(cell.strip())
+        return parse(cell.replace("\0", "").strip())
 
     return parse_single
