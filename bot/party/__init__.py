@@ -1,0 +1,1 @@
+"""The watch party's use cases, which know nothing of Discord."""
