@@ -1,13 +1,12 @@
 """A consistent copy of a database that may be in use."""
 
-import os
 import sqlite3
-import tempfile
 from contextlib import closing
 from pathlib import Path
 
+from data.atomic import replacing
 from data.errors import InputError
-from data.store.errors import StorageError, storage_errors
+from data.store.errors import storage_errors
 
 
 def back_up(database: Path, target: Path) -> None:
@@ -16,18 +15,6 @@ def back_up(database: Path, target: Path) -> None:
         raise InputError(f"There is no database at {database} to back up; check ANIPARTY_DATA_DIR.")
     if target.resolve() in {Path(f"{database.resolve()}{suffix}") for suffix in ("", "-wal", "-shm")}:
         raise InputError(f"{target} is the database itself; name another file for the backup.")
-    if target.is_dir():
-        raise InputError(f"{target} is a folder; name a file for the backup.")
-    if not target.parent.is_dir():
-        raise InputError(f"The folder {target.parent} does not exist; create it or name another.")
-    try:
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".backup-") as folder:
-            draft = Path(folder) / "copy"
-            draft.touch(0o600)
-            with storage_errors(), closing(sqlite3.connect(database)) as source:
-                source.execute("VACUUM INTO ?", (str(draft),))
-            with draft.open("rb+") as written:
-                os.fsync(written.fileno())
-            draft.replace(target)
-    except OSError as error:
-        raise StorageError(f"The backup could not be written to {target}: {error.strerror}.") from error
+    with replacing(target) as draft, storage_errors(), closing(sqlite3.connect(database)) as source:
+        draft.touch(0o600)
+        source.execute("VACUUM INTO ?", (str(draft.absolute()),))

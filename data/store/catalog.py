@@ -19,7 +19,7 @@ _SAVE = (
     f"INSERT OR REPLACE INTO titles ({', '.join(_COLUMNS)}, adult, fetched) "
     f"VALUES ({', '.join(f':{name}' for name in _COLUMNS)}, :adult, :fetched)"
 )
-_RETRY_DETAILS_AFTER = timedelta(days=30)
+_RETRY_DETAILS_AFTER = timedelta(days=7)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +55,7 @@ class CatalogStore:
         return int(await self._db.fetch_value("SELECT count(*) FROM titles"))
 
     async def count_with_relations(self) -> int:
-        return int(await self._db.fetch_value("SELECT count(*) FROM titles WHERE relations_known"))
+        return int(await self._db.fetch_value("SELECT count(*) FROM titles WHERE relations_known = 1"))
 
     async def titles(self, ids: Iterable[int]) -> dict[int, Title]:
         """Unknown ids are left out."""

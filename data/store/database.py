@@ -18,6 +18,7 @@ Parameters = Sequence[Any] | Mapping[str, Any]
 LOCK_WAIT_SECONDS = 10.0
 # SQLite's own wait cannot be cancelled, so it is kept short and repeated.
 _BUSY_SECONDS = 0.1
+_CHECKPOINT_SECONDS = 2.0
 _PRAGMAS = """
     PRAGMA foreign_keys = ON;
     PRAGMA synchronous = NORMAL;
@@ -102,6 +103,15 @@ class Database(Reader):
         """One write in a transaction of its own. Returns the number of rows changed."""
         async with self.transaction() as transaction:
             return await transaction.execute(sql, parameters)
+
+    async def checkpoint(self) -> None:
+        """Empty the write-ahead log, which holds copies of deleted rows. Gives up if readers never pause."""
+        deadline = time.monotonic() + _CHECKPOINT_SECONDS
+        while time.monotonic() < deadline:
+            async with self._turn:
+                if not await Reader(self._writer).fetch_value("PRAGMA wal_checkpoint(TRUNCATE)"):
+                    return
+            await asyncio.sleep(_BUSY_SECONDS)
 
 
 def _create(path: Path) -> None:

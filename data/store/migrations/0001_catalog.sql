@@ -29,6 +29,8 @@ CREATE TABLE titles (
     adult INTEGER NOT NULL,
     fetched INTEGER NOT NULL  -- MAL itself has described it, so a table is no longer the freshest source
 );
+-- Lets titles be counted without reading them.
+CREATE INDEX titles_relations_known ON titles (relations_known);
 
 -- "related_id is the relation of anime_id". Either title may be missing from the catalogue.
 CREATE TABLE relations (
