@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from data.titles import Title
 
-WHOLE_NAME = "="
+MAIN_NAME, WHOLE_NAME = "!", "="
 _ACCENTS_AND_APOSTROPHES = re.compile("[\u0300-\u036f'’]")
 _WORD = re.compile(r"[^\W_]+")
 
@@ -26,7 +26,7 @@ def plain(name: str) -> str:
 class NameIndex(NamedTuple):
     """Sorted keys, each with the rows that have it, so that all keys with one prefix are a single slice.
 
-    A key is a word of a name, a name's initials, or WHOLE_NAME and then a name without its spaces.
+    A key is a word of a name, a name's initials, or a name without its spaces behind one of the two marks.
     """
 
     keys: NDArray[np.uint8]  # UTF-8, each followed by a newline
@@ -51,7 +51,7 @@ def index_names(titles: Sequence[Title]) -> NameIndex:
 
 
 def _keys(title: Title) -> set[str]:
-    keys = set()
+    keys = {MAIN_NAME + plain(title.title).replace(" ", "")}
     for name in filter(None, (title.title, title.title_english, title.title_japanese, *title.synonyms)):
         words = plain(name).split()
         keys.update(words, [WHOLE_NAME + "".join(words)])

@@ -8,12 +8,12 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from recommender.catalog import Catalog
-from recommender.names import WHOLE_NAME, plain
+from recommender.names import MAIN_NAME, WHOLE_NAME, plain
 
 # A title earns up to 1 for holding the typed words, and these on top.
-_EXACT_NAME, _BEGUN_NAME, _START, _TENFOLD_AUDIENCE = 0.6, 0.2, 0.08, 0.13
-_BEGUN_WORD, _MISSPELT_WORD = 0.85, 0.65
-_LEAST_MATCH = 0.4
+_MAIN_NAME, _OTHER_NAME, _BEGUN_NAME, _START, _TENFOLD_AUDIENCE = 0.6, 0.3, 0.2, 0.08, 0.13
+_BEGUN_WORD, _MISSPELT_WORD = 0.85, 0.7
+_LEAST_MATCH = 0.65
 _LONGEST_TEXT = 300
 _MOST_WORDS = 12
 _MOST_CORRECTED_WORDS = 4
@@ -35,10 +35,11 @@ class TitleSearch:
         if not words:
             return [] if text.strip() else self._best(self._standing * self._catalog.is_start, limit)
         match = self._word_match(words[:_MOST_WORDS])
-        name = WHOLE_NAME + "".join(words)
-        first, after_exact, after_begun = self._places(name)
+        first, after_exact, after_begun = self._places(WHOLE_NAME + "".join(words))
         match[self._rows(first, after_begun)] = 1 + _BEGUN_NAME
-        match[self._rows(first, after_exact)] = 1 + _EXACT_NAME
+        match[self._rows(first, after_exact)] = 1 + _OTHER_NAME
+        first, after_exact, _ = self._places(MAIN_NAME + "".join(words))
+        match[self._rows(first, after_exact)] = 1 + _MAIN_NAME
         return self._best((match + self._standing) * (match >= _LEAST_MATCH), limit)
 
     def _word_match(self, words: list[str]) -> NDArray[np.float32]:
@@ -47,7 +48,7 @@ class TitleSearch:
         corrected = sorted(words, key=len)[-_MOST_CORRECTED_WORDS:]
         for word in words:
             match = np.zeros_like(total)
-            for place in self._misspelt(word) if word in corrected else ():
+            for place in self._misspelt(word, is_unfinished=word == words[-1]) if word in corrected else ():
                 match[self._rows(place, place + 1)] = _MISSPELT_WORD
             first, after_exact, after_begun = self._places(word)
             match[self._rows(first, after_begun)] = _BEGUN_WORD
@@ -55,21 +56,18 @@ class TitleSearch:
             total += match * (len(word) + 2)
         return total / sum(len(word) + 2 for word in words)
 
-    def _misspelt(self, word: str) -> list[int]:
+    def _misspelt(self, word: str, *, is_unfinished: bool) -> list[int]:
         """The keys a slip or two away, among those that begin with either of the word's first two letters."""
         if len(word) < 4:
             return []
         places = []
         for letter in set(word[:2]):
             first, _, after = self._places(letter)
-            near = process.extract(
-                word,
-                self._keys(first, after).split(),
-                scorer=OSA.distance,
-                score_cutoff=1 if len(word) < 8 else 2,
-                limit=20,
-            )
-            places += [first + place for _, _, place in near]
+            keys = self._keys(first, after).split()
+            beginnings = [key[: len(word)] for key in keys] if is_unfinished and len(word) > 4 else []
+            for choices, slips in ((keys, 1 if len(word) < 8 else 2), (beginnings, 1)):
+                near = process.extract(word, choices, scorer=OSA.distance, score_cutoff=slips, limit=40)
+                places += [first + place for _, _, place in near]
         return places
 
     def _places(self, prefix: str) -> tuple[int, int, int]:
