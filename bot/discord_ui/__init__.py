@@ -1,0 +1,1 @@
+"""The Discord front end: commands parse, call one use case, and draw."""

@@ -1,0 +1,100 @@
+"""One page of picks: the text above the cards, the cards, and the buttons that turn it."""
+
+import math
+from collections.abc import Sequence
+
+import discord
+
+from bot.app import App
+from bot.discord_ui.actions import Action
+from bot.discord_ui.cards import pick_card
+from bot.discord_ui.screens import Row
+from bot.discord_ui.text import ago, escape, listed, seat_name
+from bot.usecases.recommend import titles_of
+from data.filters import Filters
+from data.limits import PICKS_PER_PAGE
+from data.picks import Pick, Ranking
+from data.results import Seat
+
+
+def page_count(picks: Sequence[Pick]) -> int:
+    return max(1, math.ceil(len(picks) / PICKS_PER_PAGE))
+
+
+def picks_on(picks: Sequence[Pick], page: int) -> Sequence[Pick]:
+    """Pages count from 0."""
+    return picks[page * PICKS_PER_PAGE : (page + 1) * PICKS_PER_PAGE]
+
+
+async def draw_cards(
+    app: App, picks: Sequence[Pick], seats: Sequence[Seat], viewer: int | None = None
+) -> list[discord.Embed]:
+    titles = await titles_of(app, picks)
+    return [pick_card(pick, seats, titles, viewer) for pick in picks if pick.anime_id in titles]
+
+
+def page_buttons(turn: Action, key: object, page: int, pages: int) -> Row:
+    """The handler gets `key`, the page and the button's role, which keeps two ways to one page distinct."""
+    if pages == 1:
+        return []
+    targets = {"First": 0, "Previous": max(0, page - 1), "Next": min(pages - 1, page + 1), "Last": pages - 1}
+    return [
+        turn.button(
+            label,
+            key,
+            target,
+            label.lower(),
+            style=discord.ButtonStyle.primary if label == "Next" else discord.ButtonStyle.secondary,
+            disabled=target == page,
+        )
+        for label, target in targets.items()
+    ]
+
+
+def roster(seats: Sequence[Seat]) -> str:
+    """At most 1,300 characters."""
+    return listed(
+        [
+            seat_name(seat) + (f" (imported {ago(seat.imported_at)})" if seat.imported_at else "")
+            for seat in seats
+        ]
+    )
+
+
+def describe_filters(filters: Filters) -> str:
+    """As they would be typed. Empty when all are at their defaults."""
+    parts = [
+        f"{name}: {', '.join(value) if isinstance(value, list) else _plain(value)}"
+        for name, value in filters.as_dict().items()
+    ]
+    return escape(" · ".join(parts), 200)
+
+
+def _plain(value: object) -> str:
+    return f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def notes(
+    seats: Sequence[Seat],
+    ranking: Ranking,
+    filters: Filters,
+    *,
+    catalog_loading: bool,
+    viewer: int | None = None,
+) -> list[str]:
+    """What a reader must know to trust the picks: a line each, and 450 characters in all."""
+    lines = []
+    if ranking.loosen or not ranking.picks:
+        found = "Few titles are left" if ranking.picks else "No title is left"
+        lines.append(
+            f"{found}; loosen `{ranking.loosen}` for more." if ranking.loosen else f"{found} to suggest."
+        )
+    if stale := [seat for seat in seats if seat.stale_since]:
+        oldest = min(seat.stale_since for seat in stale if seat.stale_since)
+        whose = listed([seat_name(seat) for seat in stale], 2)
+        lines.append(f"The list site is not answering, so this uses a copy from {ago(oldest)} for {whose}.")
+    if (filters.seen_by or filters.planned == "only") and any(seat.is_hidden_from(viewer) for seat in seats):
+        lines.append("What a private list has seen or plans is not shown.")
+    if catalog_loading:
+        lines.append("Older titles are still loading, so there will be more to pick from soon.")
+    return lines

@@ -1,0 +1,36 @@
+"""A person giving the bot their list, and taking it all back."""
+
+from scraper.accounts import Account
+from scraper.exports import read_export
+
+from bot.app import App
+from bot.usecases.members import fetch_list
+from data.errors import InputError
+from data.lists import AnimeList
+from data.results import mention
+from data.store.people import ImportedList, PeopleStore
+from data.store.results import ResultStore
+
+
+async def link_account(app: App, user_id: int, account: Account) -> AnimeList:
+    """Nothing changes unless the account's list can be read."""
+    fetched = await fetch_list(app, account, user_id)
+    await PeopleStore(app.db).link(user_id, str(account))
+    return fetched.anime_list
+
+
+async def import_export(app: App, user_id: int, export: bytes, *, shared: bool) -> ImportedList:
+    imported = ImportedList(await app.workers.run(read_export, export), app.clock(), shared)
+    if not imported.anime_list:
+        raise InputError("That export has no anime in it; export your anime list, or use /favorites.")
+    await PeopleStore(app.db).save_import(user_id, imported)
+    return imported
+
+
+async def forget_person(app: App, user_id: int) -> None:
+    """Also deletes the results in which their linked account was named."""
+    people = PeopleStore(app.db)
+    account = (await people.profile(user_id)).account
+    await ResultStore(app.db).forget(filter(None, [mention(user_id), account]))
+    await people.forget(user_id)  # last, so that after a failure another try still knows the account
+    await app.db.checkpoint()
