@@ -66,6 +66,19 @@ class Catalog:
             return np.where(self.ids[places] == wanted, places, -1).astype(np.int32)
         return self.row_by_id.take(wanted, mode="clip")
 
+    def start_of(self, row: int) -> int | None:
+        """Where a newcomer begins in order to reach this row; the row itself if it is a start."""
+        if self.is_start[row]:
+            return row
+        lengths = np.diff(self.need_starts, append=len(self.need_parts))
+        parts = self.need_parts[np.repeat(self.need_rows == row, lengths)]
+        if not self.is_start[parts].any():
+            parts = np.flatnonzero(
+                (self.franchise == self.franchise[row]) & (self.start_day <= self.start_day[row])
+            )
+        starts = parts[self.is_start[parts]]
+        return int(starts[np.nan_to_num(self.members[starts]).argmax()]) if len(starts) else None
+
     def lineage(self) -> Lineage:
         """What is proven, for a starter model to ship. Guesses are left out, to be made afresh."""
         known = self.proven_franchise >= 0

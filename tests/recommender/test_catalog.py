@@ -141,3 +141,13 @@ def test_a_new_host_draws_the_same_lines_as_the_one_that_made_its_lineage(kinds_
     assert franchises(new) == franchises(full)
     assert ids_where(new, new.is_start) == ids_where(full, full.is_start)
     assert set(new.franchise) == set(range(len(franchises(new))))
+
+
+def test_a_franchise_starts_at_the_head_of_the_titles_own_chain():
+    titles = [
+        *SAGA,
+        title(5, "Remake", year=2001, members=10),
+        title(6, "Orphan 2nd Season", relations_known=False),
+    ]
+    catalog = build_catalog(titles, [*SAGA_LINKS, Relation(1, 5, "alternative")])
+    assert [catalog.start_of(row) for row in range(6)] == [0, 0, 0, 0, 4, None]
