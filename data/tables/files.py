@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from data.atomic import replacing
+from data.atomic import check_destination, replacing
 from data.tables.csv_file import read_csv, write_csv
 from data.tables.errors import TableError
 from data.tables.table import Layout, Table
@@ -34,7 +34,7 @@ def _read(path: Path, layout: Layout) -> Table:
 
 
 def write_table(columns: Mapping[str, Sequence[object]], path: Path) -> None:
-    check_table_name(path)
+    check_table_destination(path)
     with replacing(path) as draft:
         if path.suffix.lower() == ".csv":
             write_csv(columns, draft)
@@ -44,6 +44,7 @@ def write_table(columns: Mapping[str, Sequence[object]], path: Path) -> None:
             write_parquet(columns, draft)
 
 
-def check_table_name(path: Path) -> None:
+def check_table_destination(path: Path) -> None:
     if path.suffix.lower() not in (".csv", ".parquet"):
         raise TableError(f"Cannot tell which format {path} should have; end its name in .csv or .parquet.")
+    check_destination(path)

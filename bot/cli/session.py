@@ -1,0 +1,43 @@
+"""Gives a command the settings, logging and an open application."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import Concatenate, ParamSpec, TypeVar
+
+from bot.app import App, open_app
+from bot.logs import configure_logging
+from bot.settings import Settings, load_settings
+from data.errors import InputError
+
+Outcome = TypeVar("Outcome")
+Arguments = ParamSpec("Arguments")
+
+
+def start(level: int = logging.WARNING) -> Settings:
+    settings = load_settings()
+    configure_logging(settings.secrets, level)
+    return settings
+
+
+def run_in_app(work: Callable[[App], Awaitable[Outcome]], model: Path | None = None) -> Outcome:
+    async def run() -> Outcome:
+        async with open_app(start(), model=model) as app:
+            return await work(app)
+
+    return asyncio.run(run())
+
+
+def in_app(work: Callable[Concatenate[App, Arguments], Awaitable[Outcome]]) -> Callable[Arguments, Outcome]:
+    """Makes a plain function, without the first argument, of a coroutine function that takes the app."""
+
+    def run(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Outcome:
+        return run_in_app(lambda app: work(app, *args, **kwargs))
+
+    return run
+
+
+async def require_catalog(app: App) -> None:
+    if await app.catalog.is_empty():
+        raise InputError("The catalogue is empty; run `aniparty refresh` or `aniparty import catalog FILE`.")
