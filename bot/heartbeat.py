@@ -1,11 +1,8 @@
-"""A file that the bot touches while it is well. `python -m bot.heartbeat` is the health check."""
+"""A file that the bot touches while it is well, for the health check to read."""
 
-import sys
 import time
 from contextlib import suppress
 from pathlib import Path
-
-from bot.settings import load_settings
 
 FRESH_SECONDS = 60
 
@@ -27,7 +24,3 @@ def is_beating(data_dir: Path) -> bool:
         return time.time() - (data_dir / _FILE).stat().st_mtime < FRESH_SECONDS
     except OSError:
         return False
-
-
-if __name__ == "__main__":
-    sys.exit(0 if is_beating(load_settings().data_dir) else "The bot is not connected to Discord.")

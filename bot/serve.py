@@ -56,7 +56,7 @@ def _only_bot_in(data_dir: Path) -> Iterator[None]:
         ) from None
     except OSError as error:
         raise AniPartyError(
-            f"The bot cannot write in {data_dir} ({error.strerror}); check its owner, or set ANIPARTY_DATA_DIR."
+            f"The bot cannot write in {data_dir} ({error.strerror}); set ANIPARTY_DATA_DIR or its owner."
         ) from error
     with held:
         yield

@@ -8,8 +8,9 @@ from discord import app_commands
 from bot.discord_ui.cards import COLOR
 from bot.discord_ui.client import Bot, Interaction
 from bot.discord_ui.screens import Screen, deferring, tell
-from bot.discord_ui.text import ago, counted, escape
+from bot.discord_ui.text import ago, escape
 from bot.usecases.status import Status, read_status
+from bot.wording import counted
 
 _HELP = {
     "Get picks": (
@@ -75,7 +76,7 @@ def _taste(status: Status) -> str:
 
 def _jobs(status: Status) -> str:
     lines = [
-        f"**{job.name}** began to fail {ago(job.failing_since)}: {escape(job.last_error or '', 180)}"
+        f"**{job.name}** began to fail {ago(job.failing_since)}: {escape(job.error or '', 180)}"
         for job in status.jobs
         if job.failing_since
     ]

@@ -9,8 +9,9 @@ from scraper.accounts import parse_account
 from bot.discord_ui.client import Bot, Interaction
 from bot.discord_ui.errors import DISCORD_FAILURES
 from bot.discord_ui.screens import defer, deferring, tell
-from bot.discord_ui.text import ago, counted, escape
+from bot.discord_ui.text import ago, escape
 from bot.usecases.accounts import forget_person, import_export, link_account
+from bot.wording import counted
 from data.errors import AniPartyError, InputError
 from data.limits import MAX_EXPORT_BYTES, REPLY_SECONDS
 from data.store.people import PeopleStore, Profile

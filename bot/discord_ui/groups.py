@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from bot.discord_ui.client import Interaction
 from bot.discord_ui.errors import MarkdownError, explain
-from bot.discord_ui.text import listed
 from bot.usecases.members import (
     ListsUnavailableError,
     NoListError,
@@ -15,6 +14,7 @@ from bot.usecases.members import (
     find_sources,
     parse_members,
 )
+from bot.wording import listed
 from data.results import mention
 
 USERS_HELP = "MAL names, profile links, anilist:NAME or @mentions, split by spaces or commas"

@@ -9,8 +9,9 @@ from bot.app import App
 from bot.discord_ui.actions import Action
 from bot.discord_ui.cards import pick_card
 from bot.discord_ui.screens import Row
-from bot.discord_ui.text import ago, escape, listed, seat_name
+from bot.discord_ui.text import ago, escape, seat_name
 from bot.usecases.recommend import titles_of
+from bot.wording import listed
 from data.filters import Filters
 from data.limits import PICKS_PER_PAGE
 from data.picks import Pick, Ranking
@@ -74,6 +75,15 @@ def _plain(value: object) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
+def stale_note(seats: Sequence[Seat]) -> str:
+    """Empty when every list is fresh."""
+    stale = [(seat.stale_since, seat_name(seat)) for seat in seats if seat.stale_since]
+    if not stale:
+        return ""
+    whose = listed([name for _, name in stale], 2)
+    return f"The list site is not answering, so this uses a copy from {ago(min(stale)[0])} for {whose}."
+
+
 def notes(
     seats: Sequence[Seat],
     ranking: Ranking,
@@ -89,10 +99,8 @@ def notes(
         lines.append(
             f"{found}; loosen `{ranking.loosen}` for more." if ranking.loosen else f"{found} to suggest."
         )
-    if stale := [seat for seat in seats if seat.stale_since]:
-        oldest = min(seat.stale_since for seat in stale if seat.stale_since)
-        whose = listed([seat_name(seat) for seat in stale], 2)
-        lines.append(f"The list site is not answering, so this uses a copy from {ago(oldest)} for {whose}.")
+    if stale := stale_note(seats):
+        lines.append(stale)
     if (filters.seen_by or filters.planned == "only") and any(seat.is_hidden_from(viewer) for seat in seats):
         lines.append("What a private list has seen or plans is not shown.")
     if catalog_loading:

@@ -8,7 +8,6 @@ import discord
 
 from bot.app import App
 from bot.discord_ui.actions import action, chosen
-from bot.discord_ui.cards import MOST_NAMED
 from bot.discord_ui.client import Bot, Interaction
 from bot.discord_ui.groups import check_group, describe_failures, spend_fetch
 from bot.discord_ui.pages import (
@@ -24,6 +23,7 @@ from bot.discord_ui.screens import Row, Screen, deferring, show
 from bot.discord_ui.text import escape
 from bot.usecases.members import ListsUnavailableError, Source, Who, as_typed, fetch_members, parse_member
 from bot.usecases.recommend import check_privacy, private_owners, recommend
+from bot.wording import MOST_NAMED
 from data.errors import InputError
 from data.filters import Filters
 from data.picks import Ranking

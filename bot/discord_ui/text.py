@@ -1,7 +1,6 @@
 """Other people's text, made to show as typed and to fit."""
 
 import re
-from collections.abc import Sequence
 from datetime import datetime
 
 from data.results import Seat, mention
@@ -18,35 +17,30 @@ _MARKUP = re.compile(
 _LIST_NUMBER = re.compile(r"^(\d+)\.(?= )")
 
 
+def length(text: str) -> int:
+    """In UTF-16 units, where most emoji count as two: the stricter reading of Discord's limits."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
 def shorten(text: str, limit: int) -> str:
-    """One line of at most `limit` characters, for places without Markdown: labels, choices and footers."""
+    """One line within `limit`, for places without Markdown: labels, choices and footers."""
     line = " ".join(text.split())
-    if len(line) <= limit:
+    if length(line) <= limit:
         return line
-    kept = line[: limit - 1]
-    whole_words = line[:limit].rpartition(" ")[0]
+    kept = line.encode("utf-16-le", "surrogatepass")[: 2 * (limit - 1)].decode("utf-16-le", "ignore")
+    whole_words = kept.rpartition(" ")[0]
     return (whole_words if len(whole_words) >= limit * 0.8 else kept).rstrip(" ,.;:") + "…"
 
 
 def escape(text: str, limit: int = 2000) -> str:
-    """One line that Markdown leaves alone, at most `limit` long once escaped. Not for a link's label."""
+    """One line that Markdown leaves alone, within `limit` once escaped. Not for a link's label."""
     room = limit
     while True:
-        escaped = _LIST_NUMBER.sub(r"\1\\.", _MARKUP.sub(r"\\\g<0>", shorten(text, room)))
-        if len(escaped) <= limit:
+        line = shorten(text, room)
+        escaped = _LIST_NUMBER.sub(r"\1\\.", _MARKUP.sub(r"\\\g<0>", line))
+        if (excess := length(escaped) - limit) <= 0:
             return escaped
-        room = min(room, len(escaped)) - max(1, (len(escaped) - limit) // 2)
-
-
-def listed(items: Sequence[str], most: int | None = None) -> str:
-    """As in "Ann, Bob and Cy", or with `most` "Ann, Bob and 3 more"."""
-    if most is not None and len(items) > most:
-        items = [*items[:most], f"{len(items) - most} more"]
-    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+        room = length(line) - max(1, excess // 2)
 
 
 def ago(moment: datetime) -> str:
