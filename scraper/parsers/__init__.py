@@ -1,0 +1,1 @@
+"""Pure functions from the bytes of a reply to our own types."""

@@ -1,0 +1,103 @@
+"""What each service's status codes and error bodies mean, whatever was asked for."""
+
+from dataclasses import dataclass
+from http import HTTPStatus
+
+import msgspec
+
+from scraper.errors import (
+    BadClientIdError,
+    ListPrivateError,
+    NotFoundError,
+    PrivateOrUnknownError,
+    ServiceDownError,
+    ThrottledError,
+    UnreadableReplyError,
+)
+from scraper.parsers.decoding import decode
+
+_SLOW_DOWN = (HTTPStatus.FORBIDDEN, HTTPStatus.METHOD_NOT_ALLOWED, HTTPStatus.TOO_MANY_REQUESTS)
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """An HTTP reply that arrived whole."""
+
+    status: int
+    body: bytes
+    retry_after: float = 0
+
+
+class _Complaint(msgspec.Struct):
+    message: str = ""
+
+
+class _ErrorBody(msgspec.Struct):
+    error: str = ""
+    message: str = ""
+    errors: list[_Complaint] | None = None
+
+
+def check_api(reply: Reply) -> None:
+    if reply.status != HTTPStatus.OK:
+        body = _error_body(reply) or _ErrorBody()
+        if body.error == "not_permitted":
+            raise ListPrivateError("MyAnimeList says that this is private.")
+        if body.error == "not_found":
+            raise _not_found()
+        if reply.status == HTTPStatus.BAD_REQUEST and "client id" in body.message.lower():
+            raise BadClientIdError(
+                "MyAnimeList does not accept this bot's client id; its admin should correct MAL_CLIENT_ID "
+                "or leave it out."
+            )
+    _check_mal(reply)
+
+
+def check_site(reply: Reply) -> None:
+    # A bare 404 from a server in front of the site is temporary; the site's own has this page title.
+    if reply.status == HTTPStatus.NOT_FOUND and b"404 Not Found - MyAnimeList" in reply.body:
+        raise _not_found()
+    _check_mal(reply)
+
+
+def check_site_list(reply: Reply) -> None:
+    """A 403 is about the list when it is JSON, as load.json's own answers are, and a block when it is not."""
+    refused = reply.status == HTTPStatus.FORBIDDEN and _error_body(reply) is not None
+    if refused or reply.status == HTTPStatus.BAD_REQUEST:
+        raise PrivateOrUnknownError("MyAnimeList says that this is private or does not exist.")
+    check_site(reply)
+
+
+def check_anilist(reply: Reply) -> None:
+    complaints = (_error_body(reply) or _ErrorBody()).errors or []
+    said = " ".join(complaint.message.lower() for complaint in complaints)
+    if reply.status == HTTPStatus.TOO_MANY_REQUESTS or "too many requests" in said:
+        raise ThrottledError(seconds=reply.retry_after)
+    if "private" in said:
+        raise ListPrivateError("AniList says that this is private.")
+    if "not found" in said:
+        raise NotFoundError("AniList says that this does not exist.")
+    if complaints or reply.status != HTTPStatus.OK:
+        raise ServiceDownError(f"is down (an error with HTTP status {reply.status})")
+
+
+def _check_mal(reply: Reply) -> None:
+    is_page = reply.body[:100].lstrip().startswith(b"<")
+    asks_for_click = is_page and b"display-submit" in reply.body
+    if asks_for_click or reply.status in (*_SLOW_DOWN, HTTPStatus.TEMPORARY_REDIRECT):
+        raise ThrottledError(seconds=reply.retry_after)
+    if is_page and b"is currently under scheduled maintenance" in reply.body:
+        raise ServiceDownError("is down for maintenance")
+    if reply.status != HTTPStatus.OK:
+        raise ServiceDownError(f"is down (HTTP status {reply.status})")
+
+
+def _not_found() -> NotFoundError:
+    return NotFoundError("MyAnimeList has no such page; check the title or season.")
+
+
+def _error_body(reply: Reply) -> _ErrorBody | None:
+    try:
+        return decode(reply.body, _ErrorBody)
+    except UnreadableReplyError:
+        return None
