@@ -51,6 +51,9 @@ class Rotation:
     def untried(self) -> list[Listing]:
         return [listing for listing in self.listings() if str(listing) not in self.records]
 
+    def lacks_older_seasons(self) -> bool:
+        return any(isinstance(each, Season) and each not in self.daily for each in self.untried())
+
     def due(self) -> list[Listing]:
         """Those that failed go last, longest ago first, so that a broken page holds up no other."""
         due = [listing for listing in self.listings() if self._due_at(listing) <= self.now]

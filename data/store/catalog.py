@@ -19,7 +19,7 @@ _SAVE = (
     f"INSERT OR REPLACE INTO titles ({', '.join(_COLUMNS)}, adult, fetched) "
     f"VALUES ({', '.join(f':{name}' for name in _COLUMNS)}, :adult, :fetched)"
 )
-_RETRY_DETAILS_AFTER = timedelta(days=7)
+_RETRY_DETAILS_AFTER = timedelta(days=2)
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,8 +22,14 @@ def test_defaults_are_safe():
 
 
 def test_a_file_as_people_save_it_is_read_and_the_environment_wins(monkeypatch):
-    lines = '\ufeffDISCORD_TOKEN="abc.def "\r\nMAL_CLIENT_ID=\r\nANIPARTY_MAL_RATE=5\r\nANIPARTY_CRAWL=on\r\nOTHER=1'
-    Path(".env").write_text(lines, encoding="utf-8")
+    lines = [
+        'DISCORD_TOKEN="abc.def "',
+        "MAL_CLIENT_ID=",
+        "ANIPARTY_MAL_RATE=5",
+        "ANIPARTY_CRAWL=on",
+        "OTHER=1",
+    ]
+    Path(".env").write_text("\r\n".join(lines), encoding="utf-8-sig")
     monkeypatch.setenv("ANIPARTY_MAL_RATE", "9")
     monkeypatch.setenv("ANIPARTY_MAL_URL", "http://127.0.0.1:9/")
     monkeypatch.setenv("ANIPARTY_DATA_DIR", "~/anime")

@@ -8,11 +8,24 @@ from data.merging import Source, merge_title
 from data.titles import Title
 
 RICH = Title(
-    1, "Name", title_english="English", synonyms=("Other",), type="TV Special", episodes=12, duration_min=23.5,
-    season="spring", year=2018, start_date="2018-04-07", genres=("Action", "Comedy"), studios=("Bones",),
-    age_rating="PG-13 - Teens 13 or older", score=8.0, members=1000, synopsis="A long synopsis.",
+    1,
+    "Name",
+    title_english="English",
+    synonyms=("Other",),
+    type="TV Special",
+    episodes=12,
+    duration_min=23.5,
+    season="spring",
+    year=2018,
+    start_date="2018-04-07",
+    genres=("Action", "Comedy"),
+    studios=("Bones",),
+    age_rating="PG-13 - Teens 13 or older",
+    score=8.0,
+    members=1000,
+    synopsis="A long synopsis.",
     relations_known=True,
-)  # fmt: skip
+)
 
 titles = st.builds(
     Title,

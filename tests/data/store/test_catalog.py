@@ -84,5 +84,5 @@ async def test_details_are_asked_for_again_after_a_failure_or_a_premiere(catalog
     await catalog.postpone_details(1, TODAY)
     await catalog.merge_details(replace(announced, relations_known=True), [], Source.WEBSITE, TODAY)
     assert await catalog.wanting_details(TODAY, 10) == []
-    assert await catalog.wanting_details(TODAY + timedelta(days=7), 10) == [1]
+    assert await catalog.wanting_details(TODAY + timedelta(days=2), 10) == [1]
     assert set(await catalog.wanting_details(date(2027, 4, 3), 10)) == {1, 2}
