@@ -76,7 +76,7 @@ class Built:
 
 def build_cached_index(database: Path, files: ModelFiles, cache: IndexCache) -> Built:
     """Runs in a worker, which reads the catalogue itself so that the bot never holds it."""
-    model = files.load().model
+    model = files.load()
     revision, titles, relations = asyncio.run(_read_catalog(database))
     index = build_index(titles, relations, model)
     try:

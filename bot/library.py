@@ -9,7 +9,7 @@ from recommender.ranking import Ranker
 from threadpoolctl import threadpool_limits
 
 from bot.index_cache import IndexCache, build_cached_index
-from bot.models import ModelFiles, ModelInUse
+from bot.models import ModelFiles
 from bot.workers import Workers
 from data.errors import AniPartyError
 from data.store.catalog import CatalogStore
@@ -44,7 +44,7 @@ class Library:
         self._catalog = CatalogStore(db)
         self._workers = workers
         self._cache = IndexCache(cache_dir)
-        self._model: tuple[object, ModelInUse] | None = None
+        self._model: tuple[object, Model] | None = None
         self._loaded: _Loaded | None = None
         self._last_seen_revision: str | None = None
         self._loading_model = asyncio.Lock()
@@ -56,9 +56,6 @@ class Library:
         return self._loaded is not None
 
     async def model(self) -> Model:
-        return (await self.in_use()).model
-
-    async def in_use(self) -> ModelInUse:
         async with self._loading_model:
             stamp = self.files.stamp()
             if self._model is None or self._model[0] != stamp:

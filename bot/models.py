@@ -12,18 +12,6 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
-class ModelInUse:
-    """A loaded model, and the fingerprint that it has without its layer."""
-
-    model: Model
-    base_fingerprint: str
-
-    @property
-    def has_layer(self) -> bool:
-        return self.model.fingerprint != self.base_fingerprint
-
-
-@dataclass(frozen=True, slots=True)
 class ModelFiles:
     """Where a model comes from. Its methods that load block."""
 
@@ -38,10 +26,9 @@ class ModelFiles:
                 return status.st_ino, status.st_mtime_ns
         return None
 
-    def load(self) -> ModelInUse:
+    def load(self) -> Model:
         base = load_model(self.base)
-        layer = self.load_layer(base)
-        return ModelInUse(base if layer is None else base.with_layer(layer), base.fingerprint)
+        return base.with_layer(self.load_layer(base))
 
     def load_layer(self, base: Model) -> Layer | None:
         if self.layer is None or not self.layer.exists():

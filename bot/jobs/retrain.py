@@ -75,7 +75,7 @@ async def _is_wanted(app: App) -> bool:
     last = await JobStore(app.db).last_retraining()
     if last is None:
         return True
-    starter = (await app.library.in_use()).base_fingerprint  # loading also sets a damaged layer aside
+    starter = (await app.library.model()).starter.fingerprint  # loading also sets a damaged layer aside
     if last.starter != starter or (last.left_a_layer and not app.settings.layer_path.exists()):
         return True
     new_quarter = Season.of(app.clock().date()) != Season.of(last.tried_at.date())

@@ -40,7 +40,7 @@ async def read_status(app: App) -> Status:
     state = await app.catalog.state()
     updates = [state.imported_at, *(listing.fetched_at for listing in (await store.listings()).values())]
     lists = await TrainingListStore(app.db).summary()
-    in_use = await app.library.in_use()
+    model = await app.library.model()
     return Status(
         titles=await app.catalog.count(),
         titles_with_relations=await app.catalog.count_with_relations(),
@@ -49,9 +49,9 @@ async def read_status(app: App) -> Status:
         uses_api=app.settings.mal_client_id is not None,
         training_lists=lists.lists,
         training_entries=lists.entries,
-        model_lists=in_use.model.list_count,
-        taste_data_until=in_use.model.lists_until,
-        local_layer=in_use.has_layer,
+        model_lists=model.list_count,
+        taste_data_until=model.lists_until,
+        local_layer=model.layer is not None,
         jobs=tuple([await store.job(job.name) for job in enabled_jobs(app.settings)]),
     )
 

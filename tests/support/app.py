@@ -11,6 +11,7 @@ from bot.app import open_app
 from bot.settings import Settings
 from data.merging import Source
 from data.sample.load import sample_lists, sample_relations, sample_titles
+from scraper import http
 from tests.standins.mal import MalStandin
 from tests.support.clock import FakeClock
 
@@ -50,6 +51,11 @@ def make_settings(data_dir, mal=None, **overrides):
 
 async def store_sample(app):
     await app.catalog.merge_import(sample_titles(), sample_relations(), Source.TABLE, app.clock())
+
+
+@pytest.fixture
+def quick_retries(monkeypatch):
+    monkeypatch.setattr(http, "RETRY_DELAYS", (0, 0))
 
 
 @pytest.fixture
