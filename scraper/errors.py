@@ -30,6 +30,10 @@ class NotFoundError(AniPartyError):
     """MAL says that there is no such title, season or page."""
 
 
+class BudgetSpentError(AniPartyError):
+    """An errand has sent as many requests as it was allowed."""
+
+
 class BadClientIdError(InputError):
     """MAL does not know the client id."""
 

@@ -15,12 +15,15 @@ _AGAIN = "export the anime list again at myanimelist.net/panel.php?go=export and
 _FIELDS = frozenset({"series_animedb_id", "my_score", "my_status"})
 _STATUSES = {status.name.replace("_", "").lower(): status for status in Status}
 _STATUSES |= {str(status.value): status for status in Status}
+_WORD_BREAKS = re.compile(r"\xc2\xa0|[\s_-]")  # the first is a no-break space, read as Latin-1
 _CONTROL_BYTES = bytes(byte for byte in range(32) if byte not in b"\t\n\r")
 _BEFORE_THE_DOCUMENT = b"\xef\xbb\xbf\xfe\xff \t\r\n"  # byte-order marks and blank lines
 # A real entry has about 50 tags and no attributes. Counting them first refuses a bomb before it is parsed.
 _MOST_MARKUP = {b"<": 70 * MAX_LIST_ENTRIES, b"=": 10 * MAX_LIST_ENTRIES, b"&": 30 * MAX_LIST_ENTRIES}
+_MOST_GZIP_PARTS = 1000
+_LONGEST_FIELD = 100
 _DEEPEST = 8
-_MOST_CHILDREN = 200
+_MOST_TAGS_AN_ENTRY = 200
 
 
 def read_export(content: bytes) -> AnimeList:
@@ -33,6 +36,8 @@ def read_export(content: bytes) -> AnimeList:
     document = _unpack(content) if content.startswith(b"\x1f\x8b") else content
     # MAL copies people's comments unchecked, so a real export can hold bytes that XML forbids.
     document = document.translate(None, _CONTROL_BYTES).lstrip(_BEFORE_THE_DOCUMENT)
+    if not document:
+        raise ExportError(f"The file is empty; {_AGAIN}.")
     if not document.startswith(b"<"):
         raise ExportError(f"The file is not XML or gzipped XML; {_AGAIN}.")
     if document.count(b"</series_animedb_id>") > MAX_LIST_ENTRIES:
@@ -45,6 +50,8 @@ def read_export(content: bytes) -> AnimeList:
 
 
 def _unpack(content: bytes) -> bytes:
+    if content.count(b"\x1f\x8b\x08") > _MOST_GZIP_PARTS:
+        raise ExportError(f"The file is many gzipped files joined together; {_AGAIN}.")
     try:
         with gzip.GzipFile(fileobj=io.BytesIO(content)) as packed:
             document = packed.read(MAX_UNPACKED_EXPORT_BYTES + 1)
@@ -75,7 +82,7 @@ class _Reader:
         self._parser.StartElementHandler = self._start
         self._parser.EndElementHandler = self._end
         self._depth = 0
-        self._children = 0
+        self._tags_since_entry = self._entry_began = 0
         self._fields: dict[str, list[str]] = {}
         self._entries: list[Entry] = []
 
@@ -92,9 +99,13 @@ class _Reader:
 
     def _start(self, tag: str, _: object) -> None:
         self._depth += 1
-        self._children += 1
-        if self._depth > _DEEPEST or self._children > _MOST_CHILDREN:
+        self._tags_since_entry += 1
+        if self._depth > _DEEPEST or self._tags_since_entry > _MOST_TAGS_AN_ENTRY:
             raise _too_much_markup()
+        if self._parser.CharacterDataHandler:
+            raise self._bad_entry("a tag inside a field")
+        if tag == "anime" and self._depth > 2:
+            raise self._bad_entry("the wrong place in the file")
         if self._depth == 3 and tag in _FIELDS:
             if tag in self._fields:
                 raise self._bad_entry(f"two {tag} fields")
@@ -102,16 +113,19 @@ class _Reader:
             self._parser.CharacterDataHandler = self._fields[tag].append
         elif self._depth == 1 and tag != "myanimelist":
             raise ExportError(f"The file is not a MyAnimeList export; {_AGAIN}.")
-        elif self._depth == 2 and tag == "manga":
-            raise ExportError(f"This is a manga list; {_AGAIN}.")
+        elif self._depth == 2:
+            if tag == "manga":
+                raise ExportError(f"This is a manga list; {_AGAIN}.")
+            self._entry_began = self._tags_since_entry
 
     def _end(self, tag: str) -> None:
         self._depth -= 1
         self._parser.CharacterDataHandler = None
         if self._depth == 1:
-            if tag == "anime" and self._fields:
+            # An entry with nothing in it is like an empty row in a table.
+            if tag == "anime" and self._tags_since_entry > self._entry_began:
                 self._add_entry()
-                self._children = 0
+                self._tags_since_entry = 0
             self._fields = {}
 
     def _add_entry(self) -> None:
@@ -119,11 +133,13 @@ class _Reader:
             "".join(self._fields.get(tag, ())).strip()
             for tag in ("series_animedb_id", "my_score", "my_status")
         )
+        if max(len(score), len(status)) > _LONGEST_FIELD:
+            raise self._bad_entry("a my_score or my_status that is far too long")
         if not re.fullmatch("[0-9]{1,10}", anime_id) or int(anime_id) > LARGEST_NUMBER:
             raise self._bad_entry("no valid series_animedb_id")
         if not re.fullmatch(r"|0?[0-9](\.[0-9]+)?|10(\.0+)?", score):
             raise self._bad_entry("a my_score that is not a number from 0 to 10")
-        if (known_status := _STATUSES.get(re.sub(r"[\s_-]+", "", status).lower())) is None:
+        if (known_status := _STATUSES.get(_WORD_BREAKS.sub("", status).lower())) is None:
             raise self._bad_entry("no my_status of Watching, Completed, On-Hold, Dropped or Plan to Watch")
         # Other sites write 0 for a title that MAL lacks.
         if int(anime_id):

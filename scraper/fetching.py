@@ -13,7 +13,6 @@ from scraper.errors import (
     ListTooLongError,
     NotFoundError,
     PrivateOrUnknownError,
-    ServiceError,
     UnknownUserError,
     UnreadableReplyError,
 )
@@ -30,7 +29,7 @@ ANILIST_MAX_ENTRIES = 11_000  # AniList silently leaves out the rest
 
 
 async def fetch_list(http: HttpClient, account: Account, errand: Errand) -> AnimeList:
-    """Every failure but a bad client id names the account."""
+    """A ServiceError never names the account, so the crawler can log it."""
     name, site = account.name, account.site.label
     make_public = "make it public" + (" or import an export of it" if account.site is Site.MAL else "")
     try:
@@ -44,9 +43,6 @@ async def fetch_list(http: HttpClient, account: Account, errand: Errand) -> Anim
             f"Either {name} was not found on {site} or their list is private; check the spelling, "
             f"or ask them to {make_public}."
         ) from None
-    except ServiceError as error:
-        error.args = (f"Could not get {name}'s list: {error}",)
-        raise
     if not entries:
         raise EmptyListError(f"{name}'s list on {site} is empty; they can add a few titles they have seen.")
     return AnimeList.of(entries)
@@ -69,7 +65,7 @@ async def _mal_entries(http: HttpClient, name: str, errand: Errand) -> list[Entr
         if len(entries) == known:
             break
         offset += len(page.entries)
-    raise UnreadableReplyError("MyAnimeList's pages of it do not come to an end; try again later.")
+    raise UnreadableReplyError("MyAnimeList's pages of a list have no end; try again later.")
 
 
 def _page_request(http: HttpClient, name: str, offset: int) -> Request:

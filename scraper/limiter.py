@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-import time
 from collections import deque
 from collections.abc import Callable, Hashable
 from enum import Enum, auto
@@ -10,7 +9,7 @@ from enum import Enum, auto
 from cachetools import TTLCache
 
 from data.clock import Clock
-from scraper.errors import ThrottledError
+from scraper.errors import BudgetSpentError, ThrottledError
 
 BURST = 15
 BACKGROUND_SHARE = 1 / 4
@@ -33,8 +32,10 @@ class Priority(Enum):
 class Errand:
     """A run of requests, sent one after another, and the people whom it serves."""
 
-    def __init__(self, priority: Priority, asker: Hashable = None) -> None:
+    def __init__(self, priority: Priority, asker: Hashable = None, *, budget: float = math.inf) -> None:
         self.priority = priority
+        self.budget = budget
+        self.sent = 0  # retries included
         self.askers = {asker}
         self.on_join: Callable[[Hashable], None] | None = None
 
@@ -57,7 +58,7 @@ class Limiter:
         self._rate = rate
         self._clock = clock
         self._tokens = BURST + 1.0
-        self._counted_at = time.monotonic()
+        self._counted_at = -math.inf
         self._waiting: dict[Hashable, deque[_Turn]] = {}
         self._served = TTLCache[Hashable, int](maxsize=10_000, ttl=60)
         self._background: deque[_Turn] = deque()
@@ -70,9 +71,11 @@ class Limiter:
     def pause(self) -> float:
         """Seconds left. Either clock can end it, so a date that is set back cannot make it longer."""
         by_clock = self._pause_ends_by_clock - self._clock().timestamp()
-        return max(0.0, min(self._pause_ends - time.monotonic(), by_clock))
+        return max(0.0, min(self._pause_ends - _now(), by_clock))
 
     async def acquire(self, errand: Errand) -> None:
+        if errand.sent >= errand.budget:
+            raise BudgetSpentError("The request budget is spent.")
         if (pause := self.pause) > BEARABLE_PAUSE:
             raise ThrottledError(seconds=pause)
         turn: _Turn = asyncio.get_running_loop().create_future()
@@ -91,6 +94,7 @@ class Limiter:
             await turn
         finally:
             errand.on_join = None
+        errand.sent += 1
 
     def refused(self, retry_after: float) -> None:
         """Pause the host. Refusals of requests that were sent together count once."""
@@ -99,7 +103,7 @@ class Limiter:
             pause = PAUSES[min(self._refusals, len(PAUSES) - 1)]
             self._refusals += 1
         pause = max(pause, min(retry_after, LONGEST_PAUSE))
-        self._pause_ends = time.monotonic() + pause
+        self._pause_ends = _now() + pause
         self._pause_ends_by_clock = self._clock().timestamp() + pause
         if pause > SHORT_PAUSE:
             for queue in (*self._waiting.values(), self._background):
@@ -114,7 +118,7 @@ class Limiter:
         if self._timer:
             self._timer.cancel()
         while True:
-            now = time.monotonic()
+            now = _now()
             self._tokens = min(BURST + 1, self._tokens + (now - self._counted_at) * self._rate)
             self._counted_at = now
             self._waiting = {asker: queue for asker, queue in self._waiting.items() if _has_turns(queue)}
@@ -146,3 +150,7 @@ def _has_turns(queue: deque[_Turn]) -> bool:
     while queue and queue[0].done():
         queue.popleft()
     return bool(queue)
+
+
+def _now() -> float:
+    return asyncio.get_running_loop().time()

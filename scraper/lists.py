@@ -84,9 +84,10 @@ class ListService:
         except ListUnavailableError:
             self._copies.pop(account, None)
             raise
-        except ServiceError:
+        except ServiceError as error:
             if copy := self._copies.get(account):
                 return replace(copy, stale=True)
+            error.args = (f"Could not get {account.name}'s list: {error}",)
             raise
         else:
             if account not in self._forgotten:

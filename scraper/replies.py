@@ -1,5 +1,6 @@
 """What each service's status codes and error bodies mean, whatever was asked for."""
 
+import re
 from dataclasses import dataclass
 from http import HTTPStatus
 
@@ -16,6 +17,7 @@ from scraper.errors import (
 )
 from scraper.parsers.decoding import decode
 
+_SERVER_WORDS = re.compile(rb"(?i)requested URL|on this server|nginx|apache|cloudfront")
 _SLOW_DOWN = (HTTPStatus.FORBIDDEN, HTTPStatus.METHOD_NOT_ALLOWED, HTTPStatus.TOO_MANY_REQUESTS)
 
 
@@ -54,8 +56,7 @@ def check_api(reply: Reply) -> None:
 
 
 def check_site(reply: Reply) -> None:
-    # A bare 404 from a server in front of the site is temporary; the site's own has this page title.
-    if reply.status == HTTPStatus.NOT_FOUND and b"404 Not Found - MyAnimeList" in reply.body:
+    if reply.status == HTTPStatus.NOT_FOUND and _is_sites_own_404(reply.body):
         raise _not_found()
     _check_mal(reply)
 
@@ -90,6 +91,13 @@ def _check_mal(reply: Reply) -> None:
         raise ServiceDownError("is down for maintenance")
     if reply.status != HTTPStatus.OK:
         raise ServiceDownError(f"is down (HTTP status {reply.status})")
+
+
+def _is_sites_own_404(body: bytes) -> bool:
+    """A bare 404 from a server in front of the site is temporary."""
+    if b"404 Not Found - MyAnimeList" in body:
+        return True
+    return b"<title" in body and b"404 Not Found" in body and not _SERVER_WORDS.search(body)
 
 
 def _not_found() -> NotFoundError:

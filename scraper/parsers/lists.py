@@ -12,7 +12,7 @@ SITE_PAGE_SIZE = 300
 ANILIST_QUERY = """
 query ($userName: String) {
   MediaListCollection(userName: $userName, type: ANIME) {
-    lists { entries { status score(format: POINT_100) media { id idMal } } }
+    lists { status entries { status score(format: POINT_100) media { id idMal } } }
   }
 }
 """
@@ -89,6 +89,7 @@ class _AniListEntry(msgspec.Struct, gc=False):
 
 class _AniListGroup(msgspec.Struct):
     entries: list[_AniListEntry]
+    status: str | None = None
 
 
 class _Collection(msgspec.Struct):
@@ -124,15 +125,15 @@ def parse_anilist(body: bytes) -> AniListCollection:
     groups = decode(body, _AniListReply).data.media_list_collection.lists
     entries: list[Entry] = []
     titles = set()
-    for row in (row for group in groups for row in group.entries):
+    rows = ((row, group.status) for group in groups for row in group.entries)
+    for row, group_status in rows:
         if row.media is None:
             continue
         titles.add((row.media.id, row.media.id_mal))
         if row.media.id_mal:
             score = max(1.0, row.score / 10) if row.score else 0.0
-            entries.append(
-                (row.media.id_mal, score, _ANILIST_STATUSES.get(row.status or "", _UNKNOWN_STATUS))
-            )
+            status = _ANILIST_STATUSES.get(row.status or group_status or "", _UNKNOWN_STATUS)
+            entries.append((row.media.id_mal, score, status))
     # AniList splits some MAL titles in parts. The later entry counts, and a seen part beats a planned one.
     entries.sort(key=lambda entry: entry[2] is not Status.PLAN_TO_WATCH)
     return AniListCollection(entries, len(titles))

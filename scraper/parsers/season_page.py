@@ -22,15 +22,15 @@ def parse_season_page(body: bytes, season: Season) -> list[Title]:
     """Every card or none. Long-runners that began earlier keep their own season."""
     page = pages.read_page(body)
     sections = page.find_all("div", class_="seasonal-anime-list")
-    cards = [card for section in sections for card in section.find_all("div", class_="seasonal-anime")]
-    if not sections and page.body:
-        cards = list(page.body.find_all("div", class_="seasonal-anime", recursive=False))
-    titles = {title.anime_id: title for title in (_title(card, season) for card in cards)}
+    titles: dict[int, Title] = {}
+    for section in sections or page.find_all("body"):
+        heading = text_of(section.find(class_="anime-header"))
+        for card in section.find_all("div", class_="seasonal-anime", recursive=bool(sections)):
+            title = _title(card, season, heading)
+            titles[title.anime_id] = title
     # A season can be empty, but sections that link to titles and hold no cards have changed their layout.
-    if not titles and (
-        not sections
-        or any(pages.linked_anime(link) for section in sections for link in section.find_all("a"))
-    ):
+    links = (link for section in sections for link in section.find_all("a"))
+    if not titles and (not sections or any(map(pages.linked_anime, links))):
         raise UnreadableReplyError
     return list(titles.values())
 
@@ -61,7 +61,7 @@ class _Card:
         return found
 
 
-def _title(element: Tag, listed: Season) -> Title:
+def _title(element: Tag, listed: Season, section: str) -> Title:
     card = _Card(element)
     heading = card.first("h2_anime_title")
     link = heading.find("a") if heading else None
@@ -73,7 +73,8 @@ def _title(element: Tag, listed: Season) -> Title:
     began, length, *_ = [*map(text_of, info(class_="item") if info else ()), "", ""]
     episodes = re.match("([0-9,]+) ep", length)
     start_date = wording.numeric_date(card.text("js-start_date")) or pages.written_date(began)
-    season, year = wording.season_and_year(listed if _belongs(start_date, listed) else None, start_date)
+    is_new = "(New)" in section or ("(Continuing)" not in section and _starts_in(listed, start_date))
+    season, year = wording.season_and_year(listed if is_new else None, start_date)
     properties = card.properties()
     genres = [text_of(link) for genre in card.by_class["genre"] for link in genre("a")]
     labels = split_labels(genres + properties["theme"] + properties["demographic"])
@@ -100,8 +101,8 @@ def _title(element: Tag, listed: Season) -> Title:
     )
 
 
-def _belongs(start_date: str | None, listed: Season) -> bool:
-    """MAL lists a show that starts in the last days of a quarter under the next one."""
+def _starts_in(listed: Season, start_date: str | None) -> bool:
+    """Only TV has a section for long-runners. MAL counts the last days of a quarter as the next one."""
     if start_date is None:
         return True
     before = listed.previous().first_day

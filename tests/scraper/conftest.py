@@ -1,32 +1,10 @@
 from contextlib import AsyncExitStack
-from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from scraper.http import HttpClient
 from scraper.lists import ListService
 from tests.standins.mal import MalStandin
-
-
-class MovableClock:
-    def __init__(self):
-        self.now = datetime(2027, 1, 2, tzinfo=UTC)
-
-    def __call__(self):
-        return self.now
-
-    def move(self, **amount):
-        self.now += timedelta(**amount)
-
-
-@pytest.fixture(autouse=True)
-def quick_retries(monkeypatch):
-    monkeypatch.setattr("scraper.http.RETRY_DELAYS", (0, 0))
-
-
-@pytest.fixture
-def clock():
-    return MovableClock()
 
 
 @pytest.fixture
@@ -42,7 +20,7 @@ async def stack():
 
 
 @pytest.fixture
-def connect(mal, clock, stack):
+def connect(mal, clock, stack, quick_retries):
     return lambda **sources: stack.enter_async_context(HttpClient(mal.sources(**sources), clock))
 
 

@@ -99,7 +99,7 @@ async def test_a_bad_reply_is_never_an_empty_result(catalog, mal, clock, fault, 
     mal.fail(fault)
     with pytest.raises(error):
         await catalog.season(SPRING)
-    clock.move(minutes=5)
+    clock.advance(minutes=5)
     with pytest.raises(error):
         await catalog.details(7)
 
