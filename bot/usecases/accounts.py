@@ -1,15 +1,15 @@
 """A person giving the bot their list, and taking it all back."""
 
-from scraper.accounts import Account
-from scraper.exports import read_export
-
 from bot.app import App
-from bot.usecases.members import fetch_list
+from bot.usecases.members import account_of, fetch_list
 from data.errors import InputError
 from data.lists import AnimeList
 from data.results import mention
+from data.store.parties import PartyStore
 from data.store.people import ImportedList, PeopleStore
 from data.store.results import ResultStore
+from scraper.accounts import Account
+from scraper.exports import read_export
 
 
 async def link_account(app: App, user_id: int, account: Account) -> AnimeList:
@@ -30,7 +30,11 @@ async def import_export(app: App, user_id: int, export: bytes, *, shared: bool) 
 async def forget_person(app: App, user_id: int) -> None:
     """Also deletes the results in which their linked account was named."""
     people = PeopleStore(app.db)
-    account = (await people.profile(user_id)).account
-    await ResultStore(app.db).forget(filter(None, [mention(user_id), account]))
+    names = [mention(user_id)]
+    if account := account_of(await people.profile(user_id)):
+        app.lists.forget(account)
+        names.append(str(account))
+    await ResultStore(app.db).forget(names)
+    await PartyStore(app.db).forget(user_id)
     await people.forget(user_id)  # last, so that after a failure another try still knows the account
     await app.db.checkpoint()
