@@ -4,6 +4,8 @@ import socket
 import pytest
 from hypothesis import settings
 
+pytest_plugins = ["tests.support.database", "tests.support.app", "tests.support.bot"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 

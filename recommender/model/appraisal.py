@@ -1,0 +1,62 @@
+"""What the model expects each member to make of some titles."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from recommender.index import Index
+from recommender.model.arrays import Floats, Rows
+from recommender.model.evidence import Viewer
+from recommender.model.habits import Habits
+from recommender.model.model import Layer, Model
+from recommender.model.network import sigmoid, softmax
+from recommender.model.opinions import GAINS, Outcome
+
+# What a dud costs, where a title that is liked gains 1 and one that is loved gains 2.
+DUD_COST = 1.0
+
+
+class Appraisal(NamedTuple):
+    """Members by titles."""
+
+    chance: Floats  # that it is their kind of show: one they would watch
+    gain: Floats  # expected if they watch it, from 0 to 2
+    dud: Floats  # the chance that they then drop or dislike it
+    predicted: Floats  # their score
+
+    @property
+    def worth(self) -> Floats:
+        """Every member's figures are on one scale, so a long list counts no more than a short one."""
+        return self.chance * (self.gain - DUD_COST * self.dud)
+
+
+def appraise(model: Model, index: Index, viewers: Sequence[Viewer], rows: Rows) -> Appraisal:
+    verdicts = np.stack([model.starter.judge.run(viewer.evidence(rows)) for viewer in viewers])
+    outcomes = softmax(verdicts[..., 2:])
+    scales = np.array([(viewer.opinions.mean, viewer.opinions.spread) for viewer in viewers], np.float32)
+    predicted = (scales[:, :1] + scales[:, 1:] * verdicts[..., 1]).clip(1, 10)
+    appraisal = Appraisal(sigmoid(verdicts[..., 0]), outcomes @ GAINS, outcomes[..., Outcome.DUD], predicted)
+    return appraisal if model.layer is None else with_layer(appraisal, model.layer, index, viewers, rows)
+
+
+def with_layer(
+    base: Appraisal, layer: Layer, index: Index, viewers: Sequence[Viewer], rows: Rows
+) -> Appraisal:
+    """The layer says which titles draw each member. How they would turn out stays the judge's call."""
+    _, columns, weights = layer.known.lookup(index.catalog.ids[rows])
+    is_covered = (columns >= 0) & index.catalog.is_start[rows]
+    if not is_covered.any():
+        return base
+    share = np.where(index.shelf.column[rows] >= 0, layer.share_of_old, layer.share_of_new)[is_covered]
+    chance = base.chance.copy()
+    for member, viewer in enumerate(viewers):
+        slots, _, entry_weights = layer.known.lookup(viewer.anime_list.ids)
+        habits = Habits.of(slots, viewer.opinions, entry_weights)
+        gains = (layer.linear.weigh(habits.slots, habits.interest)[columns] * weights)[is_covered]
+        local = gains.clip(min=0) / (base.gain[member, is_covered] + 0.3)
+        # The layer's gains grow with the length of the list, so it only shares out what the judge expects.
+        expected = chance[member, is_covered]
+        if local.any():
+            chance[member, is_covered] += share * (local * (expected.sum() / local.sum()) - expected)
+    return base._replace(chance=chance)

@@ -1,0 +1,76 @@
+"""Nested dataclasses of arrays, to and from one .npz file. Nothing is ever unpickled."""
+
+import zlib
+from collections.abc import Iterator, Mapping
+from dataclasses import fields, is_dataclass
+from pathlib import Path
+from typing import Any, TypeVar, get_type_hints
+from zipfile import BadZipFile
+
+import numpy as np
+from numpy.typing import NDArray
+
+from data.atomic import replacing
+from data.errors import InputError
+
+Floats = NDArray[np.float32]
+Rows = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+
+Record = TypeVar("Record")
+
+
+class ModelFileError(InputError):
+    """A model, layer or index file is missing, damaged or of another format."""
+
+
+def named_arrays(record: Any, prefix: str = "") -> Iterator[tuple[str, NDArray[Any]]]:  # noqa: ANN401
+    for field in fields(record):
+        value = getattr(record, field.name)
+        if is_dataclass(value):
+            yield from named_arrays(value, f"{prefix}{field.name}.")
+        else:
+            yield prefix + field.name, np.asarray(value)
+
+
+def save_record(record: object, path: Path, *, compressed: bool) -> None:
+    with replacing(path) as draft, draft.open("wb") as file:
+        save = np.savez_compressed if compressed else np.savez
+        save(file, allow_pickle=False, **dict(named_arrays(record)))
+
+
+def load_record(kind: type[Record], path: Path) -> Record:
+    """The archive's checksums catch damage."""
+    what = kind.__name__.lower()
+    try:
+        with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as arrays:
+            return _assemble(kind, arrays, "")
+    except OSError as error:
+        raise ModelFileError(f"The {what} file {path} cannot be read: {error.strerror or error}.") from error
+    except (BadZipFile, EOFError, KeyError, RuntimeError, ValueError, zlib.error) as error:
+        raise ModelFileError(f"{path} is damaged, or is no {what} file of this version.") from error
+
+
+def _assemble(kind: type[Record], arrays: Mapping[str, NDArray[Any]], prefix: str) -> Record:
+    values: dict[str, Any] = {}
+    for name, hint in get_type_hints(kind).items():
+        if isinstance(hint, type) and is_dataclass(hint):
+            values[name] = _assemble(hint, arrays, f"{prefix}{name}.")
+        else:
+            array = arrays[prefix + name]
+            values[name] = array if array.ndim else array.item()
+    return kind(**values)
+
+
+def positions(sorted_ids: Rows, ids: Rows) -> Rows:
+    """Where each id stands, or -1."""
+    if not len(sorted_ids):
+        return np.full(len(ids), -1)
+    places = np.searchsorted(sorted_ids, ids).clip(max=len(sorted_ids) - 1)
+    return np.where(sorted_ids[places] == ids, places, -1)
+
+
+def best_first(values: Floats, count: int) -> Rows:
+    """The positions of the `count` largest values."""
+    top = np.argpartition(-values, count)[:count] if count < len(values) else np.arange(len(values))
+    return top[np.argsort(-values[top], kind="stable")]

@@ -1,0 +1,52 @@
+"""A small residual network. The autoencoder and the judge are both of this shape."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from recommender.model.arrays import Floats
+from recommender.model.matrix import Matrix
+
+
+@dataclass(frozen=True, eq=False)
+class Blocks:
+    """Stacked residual blocks, each of which widens, cuts off at zero, and narrows again."""
+
+    widen: Floats
+    bias: Floats
+    narrow: Floats
+
+    def run(self, hidden: Floats, trace: list[tuple[Floats, Floats]] | None = None) -> Floats:
+        """`trace` collects what training needs to work backwards."""
+        for widen, bias, narrow in zip(self.widen, self.bias, self.narrow, strict=True):
+            wide = hidden @ widen
+            wide += bias
+            np.maximum(wide, 0, out=wide)
+            if trace is not None:
+                trace.append((hidden, wide))
+            hidden = hidden + wide @ narrow
+        return hidden
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """A linear layer, the blocks, and a linear layer."""
+
+    first: Matrix
+    first_bias: Floats
+    blocks: Blocks
+    last: Matrix
+    last_bias: Floats
+
+    def finish(self, weighed_inputs: Floats) -> Floats:
+        """Takes the inputs times `first`, which callers work out in the way that suits their inputs."""
+        return self.blocks.run(weighed_inputs + self.first_bias) @ self.last.dense + self.last_bias
+
+
+def sigmoid(logits: Floats) -> Floats:
+    return 0.5 + 0.5 * np.tanh(0.5 * logits)
+
+
+def softmax(logits: Floats) -> Floats:
+    powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return np.divide(powers, powers.sum(axis=-1, keepdims=True))

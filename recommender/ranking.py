@@ -1,0 +1,142 @@
+"""The one way in to the model: lists and filters go in, and picks come out."""
+
+from collections.abc import Collection, Sequence
+from datetime import date
+
+import numpy as np
+
+from data.filters import Filters
+from data.limits import MAX_PICKS, PICKS_PER_PAGE
+from data.lists import AnimeList
+from data.picks import Pick, Ranking
+from recommender.index import Index
+from recommender.model.appraisal import appraise
+from recommender.model.arrays import Floats, Mask, Rows, best_first, positions
+from recommender.model.evidence import Viewer
+from recommender.model.model import Model
+from recommender.pages import first_of_each, varied_order
+from recommender.reasons import reasons
+from recommender.rules import eligible, filter_to_loosen
+
+SHORTLIST = 300
+FEW_PICKS = 2 * PICKS_PER_PAGE
+
+
+class Ranker:
+    """Holds no state between calls, so threads can share it. An empty list is a member without one."""
+
+    def __init__(self, model: Model, index: Index) -> None:
+        self._model, self._index, self.catalog = model, index, index.catalog
+        self._merit = np.exp(0.7 * (index.shelf.standing.score - 7))
+
+    def rank(
+        self,
+        lists: Sequence[AnimeList],
+        filters: Filters,
+        *,
+        today: date,
+        count: int = MAX_PICKS,
+        vetoed: Collection[int] = (),
+        among: Collection[int] | None = None,
+    ) -> Ranking:
+        """What the group should watch, of all titles or only those `among` some ids."""
+        allowed = None if among is None else self._mask(among)
+        is_eligible = eligible(self.catalog, lists, filters, today, vetoed)
+        pool = np.flatnonzero(is_eligible if allowed is None else is_eligible & allowed)
+        viewers = self._viewers(lists)
+        voters = [place for place, viewer in enumerate(viewers) if len(viewer.anime_list)] or [0]
+        rough = np.sum([viewers[place].rough_chance(pool) for place in voters], axis=0) * self._merit[pool]
+        rows = self._shortlist(pool, rough, count)
+        appraisal = appraise(self._model, self._index, viewers, rows)
+        order = self._one_per_franchise(rows, appraisal.worth[voters].mean(axis=0))
+        is_few = len(order) < FEW_PICKS
+        order = order[varied_order(self._index.shelf.taste[rows[order]], count)]
+        picks = self._picks(viewers[: len(lists)], rows[order], appraisal.predicted[:, order])
+        return Ranking(
+            picks, filter_to_loosen(self.catalog, lists, filters, today, vetoed, allowed) if is_few else None
+        )
+
+    def similar(
+        self,
+        anime_id: int,
+        lists: Sequence[AnimeList],
+        filters: Filters,
+        *,
+        today: date,
+        count: int = MAX_PICKS,
+    ) -> Ranking:
+        """Titles like this one, from other franchises, that the given members have not seen."""
+        shelf, row = self._index.shelf, self.catalog.rows([anime_id])[0]
+        if row < 0:
+            return Ranking(())
+        is_other = self.catalog.franchise != self.catalog.franchise[row]
+        pool = np.flatnonzero(eligible(self.catalog, lists, filters, today) & is_other)
+        likeness = shelf.taste[pool] @ shelf.taste[row] / (np.linalg.norm(shelf.taste[row]) + 1e-6)
+        labels = self.catalog.labels[:, self.catalog.labels[row]]
+        shared = labels[pool].sum(axis=1) / max(labels.shape[1], 1)
+        fame = np.log(shelf.standing.audience[pool].clip(max=300_000) * self._merit[pool])
+        rows = pool[self._one_per_franchise(pool, likeness + 0.25 * shared + 0.06 * fame)[:count]]
+        viewers = self._viewers(lists)
+        picks = self._picks(
+            viewers[: len(lists)], rows, appraise(self._model, self._index, viewers, rows).predicted
+        )
+        is_few = len(pool) < FEW_PICKS
+        return Ranking(
+            picks, filter_to_loosen(self.catalog, lists, filters, today, (), is_other) if is_few else None
+        )
+
+    def predict(self, anime_list: AnimeList, anime_ids: Sequence[int]) -> list[float]:
+        """The scores this person would give. A title that the catalogue lacks gets their average."""
+        viewers, rows = self._viewers([anime_list]), self.catalog.rows(anime_ids)
+        predicted = np.full(len(rows), viewers[0].opinions.mean)
+        predicted[rows >= 0] = appraise(self._model, self._index, viewers, rows[rows >= 0]).predicted[0]
+        return [float(score) for score in predicted]
+
+    def scores(self, anime_list: AnimeList) -> Floats:
+        """The worth of every row to this person, with no rule applied; 0 for rows far from the top."""
+        viewers, scores = self._viewers([anime_list]), np.zeros(len(self.catalog), np.float32)
+        pool = np.flatnonzero(~self._mask(anime_list.ids[anime_list.seen].tolist()))
+        rows = pool[best_first(viewers[0].rough_chance(pool) * self._merit[pool], 3 * SHORTLIST)]
+        scores[rows] = appraise(self._model, self._index, viewers, rows).worth[0]
+        return scores
+
+    def _viewers(self, lists: Sequence[AnimeList]) -> list[Viewer]:
+        """Nobody at all is ranked for as one person without a list."""
+        crowd, shelf = self._model.starter.crowd, self._index.shelf
+        return [Viewer(one, self.catalog, shelf, crowd) for one in lists or [AnimeList.of()]]
+
+    def _mask(self, ids: Collection[int]) -> Mask:
+        mask, rows = np.zeros(len(self.catalog), np.bool_), self.catalog.rows(list(ids))
+        mask[rows[rows >= 0]] = True
+        return mask
+
+    def _shortlist(self, pool: Rows, rough: Floats, count: int) -> Rows:
+        """Large franchises cannot crowd it: it always holds `count` of them, if the pool does."""
+        rows = pool[best_first(rough, SHORTLIST)]
+        if len(rows) < len(pool) and len(np.unique(self.catalog.franchise[rows])) < max(count, FEW_PICKS):
+            rows = np.union1d(rows, pool[self._one_per_franchise(pool, rough)[: max(count, FEW_PICKS)]])
+        return rows
+
+    def _one_per_franchise(self, rows: Rows, worth: Floats) -> Rows:
+        order = best_first(worth, len(rows))
+        return order[first_of_each(self.catalog.franchise[rows[order]])]
+
+    def _picks(self, viewers: Sequence[Viewer], rows: Rows, predicted: Floats) -> tuple[Pick, ...]:
+        ids, crowd = self.catalog.ids[rows], self._model.starter.crowd
+        because = [reasons(viewer, rows, self._index, crowd) for viewer in viewers]
+        planned_by, seen_by = [list[int]() for _ in rows], [list[int]() for _ in rows]
+        for member, viewer in enumerate(viewers):
+            entries = positions(viewer.anime_list.ids, ids)
+            for place in np.flatnonzero(entries >= 0).tolist():
+                (seen_by if viewer.opinions.watched[entries[place]] else planned_by)[place].append(member)
+        scores = predicted[: len(viewers)].T.astype(np.float64).round(1).tolist()
+        return tuple(
+            Pick(
+                anime_id,
+                tuple(scores[place]),
+                tuple(member[place] for member in because),
+                tuple(planned_by[place]),
+                tuple(seen_by[place]),
+            )
+            for place, anime_id in enumerate(ids.tolist())
+        )

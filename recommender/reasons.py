@@ -1,0 +1,52 @@
+"""Finds the titles that a member liked and that did most to bring a pick up."""
+
+import numpy as np
+
+from recommender.index import Index
+from recommender.model.arrays import Rows
+from recommender.model.evidence import Viewer
+from recommender.model.model import Crowd
+from recommender.model.opinions import Outcome
+
+_MOST_REASONS = 2
+_MOST_LIKED = 200
+# Below this likeness, a shared audience is a coincidence that nobody would accept as a reason.
+_LEAST_LIKENESS = 0.2
+
+
+def reasons(viewer: Viewer, picks: Rows, index: Index, crowd: Crowd) -> list[tuple[int, ...]]:
+    """For each pick, up to two ids. It is better to give none than a weak one."""
+    catalog, shelf = index.catalog, index.shelf
+    entries = _liked_entries(viewer, index)
+    if not len(entries):
+        return [()] * len(picks)
+    liked, slots, columns = viewer.rows[entries], viewer.slots[entries], shelf.column[picks]
+    likeness = shelf.taste[picks] @ shelf.taste[liked].T
+    # Where the linear model knows both titles, its weight is the liked one's part in the pick's score.
+    # Elsewhere the model itself goes by likeness.
+    weights = crowd.linear.counts[slots[None, :], columns[:, None]]
+    is_learnt = (columns >= 0)[:, None] & (slots >= 0)
+    pull = np.where(is_learnt, weights / 4, likeness) * likeness * (1 + 0.3 * viewer.opinions.liking[entries])
+    pull[likeness < _LEAST_LIKENESS] = 0
+    pull[catalog.franchise[picks][:, None] == catalog.franchise[liked]] = 100
+    pull[picks[:, None] == liked] = 0
+
+    found, every = [], np.arange(len(picks))
+    for _ in range(_MOST_REASONS):
+        best = pull.argmax(axis=1)
+        found.append(np.where(pull[every, best] > 0, catalog.ids[liked[best]], 0).tolist())
+        pull[every, best] = 0
+    return [tuple(filter(None, ids)) for ids in zip(*found, strict=True)]
+
+
+def _liked_entries(viewer: Viewer, index: Index) -> Rows:
+    """The best-known liked part of each franchise. For someone who never rates, finishing is liking."""
+    opinions = viewer.opinions
+    least = Outcome.LIKED if opinions.scored.any() else Outcome.FINISHED
+    # Half of a harsh rater's scores are above their mean, but nobody calls a 5 liked.
+    is_liked = (opinions.outcome >= least.value) & ~(opinions.scored & (viewer.anime_list.scores < 6))
+    entries = np.flatnonzero(is_liked & opinions.watched & (viewer.rows >= 0))
+    entries = entries[~index.catalog.is_adult[viewer.rows[entries]]]
+    entries = entries[np.argsort(-index.shelf.standing.audience[viewer.rows[entries]], kind="stable")]
+    entries = entries[np.unique(index.catalog.franchise[viewer.rows[entries]], return_index=True)[1]]
+    return entries[np.argsort(-opinions.liking[entries], kind="stable")[:_MOST_LIKED]]

@@ -1,0 +1,1 @@
+"""Fitting the model and its local layer. Nothing here is imported while serving."""
