@@ -83,9 +83,7 @@ def demo(
 def recommend(
     members: Annotated[
         list[str],
-        Argument(
-            metavar="MEMBER", help="MAL names, profile or list links, anilist:NAME, or export files."
-        ),
+        Argument(metavar="MEMBER", help="MAL names, profile or list links, anilist:NAME, or export files."),
     ],
     *,
     filters: Filters,
@@ -152,6 +150,16 @@ def refresh(
     from bot.cli import fetching
 
     fetching.refresh(None if season is None else Season.parse(season))
+
+
+@cli.command()
+def crawl(
+    budget: Annotated[int | None, Option(min=1, metavar="N", help="At most this many requests.")] = None,
+) -> None:
+    """Collect public lists, given MyAnimeList's consent."""
+    from bot.cli import fetching
+
+    fetching.collect_lists(budget)
 
 
 @cli.command()

@@ -2,7 +2,9 @@
 
 import io
 import sys
+import traceback
 from collections.abc import Sequence
+from pathlib import Path
 
 import typer
 
@@ -32,4 +34,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return FAILED
     except MemoryError:
         note("The machine ran out of memory; free some and try again.")
+        return FAILED
+    except Exception as error:
+        if sys.flags.dev_mode:
+            raise
+        # Its own message is left out, as that may quote a token.
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        note(
+            f"AniParty hit a bug ({type(error).__name__} in {Path(place.filename).name}, line {place.lineno}); "
+            "set PYTHONDEVMODE=1 to get a traceback to report."
+        )
         return FAILED

@@ -18,7 +18,7 @@ def picks_as_json(ranking: Ranking, titles: Mapping[int, Title]) -> dict[str, ob
             "anime_id": pick.anime_id,
             "title": titles[pick.anime_id].title,
             "url": titles[pick.anime_id].url,
-            "predicted": [round(score, 2) for score in pick.predicted],
+            "predicted": pick.predicted,
             "because": pick.because,
             "planned_by": pick.planned_by,
             "seen_by": pick.seen_by,

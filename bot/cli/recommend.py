@@ -10,6 +10,7 @@ from bot.cli.session import in_app
 from bot.cli.terminal import note, progress_bar
 from bot.jobs.refresh import fill_for_picks
 from bot.usecases.members import (
+    ListsUnavailableError,
     Member,
     Person,
     Who,
@@ -46,7 +47,12 @@ def read_members(words: Sequence[str]) -> list[Who]:
 @in_app
 async def show_picks(app: App, who: Sequence[Who], filters: Filters, count: int, *, as_json: bool) -> None:
     # The lists come first, so that a mistyped name is told before the wait for a first catalogue.
-    members = await fetch_members(app, await find_sources(app, who))
+    try:
+        members = await fetch_members(app, await find_sources(app, who))
+    except ListsUnavailableError as error:
+        if all(isinstance(failure.error, InputError) for failure in error.failures):
+            raise InputError(str(error)) from None
+        raise
     with progress_bar() as progress:
         await fill_for_picks(app, progress)
     names = tuple(member.seat.name for member in members)

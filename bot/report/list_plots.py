@@ -7,12 +7,12 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from bot.report.frames import Frames
 from bot.report.section import BLUE, GREY, ORANGE, Section, new_figure, scatter
 from data.lists import Status
+from data.store.crawl import ENOUGH_LISTS
 
 SCORES_TO_JUDGE_A_PERSON = 10
 SCORES_TO_JUDGE_A_TITLE = 10
 SCALES = {"1–10": 0, "4–10": 4, "7–10": 7}  # by the lowest score given
 LENGTHS = {"1": 1, "2–9": 2, "10–13": 10, "14–26": 14, "27–52": 27, "53–100": 53, "over 100": 101}
-ENOUGH_LISTS_PER_TITLE = 30
 THIN_TITLES_NAMED = 10
 
 
@@ -80,8 +80,8 @@ def thin_titles(frames: Frames) -> Section:
     if good.empty or not frames.list_count:
         return Section("This needs scored titles and stored lists.")
     good = good.assign(lists=frames.entries.anime_id.value_counts().reindex(good.index, fill_value=0))
-    is_thin = good.lists < ENOUGH_LISTS_PER_TITLE
-    labels = [f"On fewer than {ENOUGH_LISTS_PER_TITLE} lists", "On enough"]
+    is_thin = good.lists < ENOUGH_LISTS
+    labels = [f"On fewer than {ENOUGH_LISTS} lists", "On enough"]
     if good.year.notna().any():
         figure, [axes] = new_figure(("First aired", "Titles scored above average"))
         years = [good.year[is_thin].dropna(), good.year[~is_thin].dropna()]
@@ -96,7 +96,7 @@ def thin_titles(frames: Frames) -> Section:
     rows = [(str(row.title), f"{row.score:.2f}", f"{row.lists}") for row in best_known.itertuples()]
     return Section(
         f"Of {len(good):,} titles scored above average, {is_thin.sum():,} ({is_thin.mean():.0%}) "
-        f"are on fewer than {ENOUGH_LISTS_PER_TITLE} stored lists, too few to learn who likes them.",
+        f"are on fewer than {ENOUGH_LISTS} stored lists, too few to learn who likes them.",
         figure,
         (("The best known of them", "Score", "Lists"), *rows) if rows else (),
     )
