@@ -53,6 +53,7 @@ class Api:
             ("PATCH", message, self.edit_message),
             ("DELETE", message, self.delete_message),
             ("POST", "/channels/{channel_id}/polls/{message_id}/expire", self.end_poll),
+            ("GET", "/channels/{channel_id}/polls/{message_id}/answers/{answer_id}", self.get_voters),
             ("POST", events, self.create_event),
             ("GET", event, self.get_event),
             ("PATCH", event, self.edit_event),
@@ -262,6 +263,13 @@ class Api:
         payload = message.payload()
         message.poll_final = True
         return payload
+
+    def get_voters(self, body, files, channel_id, message_id, answer_id):
+        """All in one page."""
+        votes = self._message(channel_id, message_id, "read_message_history").votes
+        return {
+            "users": [each.user() for each in self.discord.people if int(answer_id) in votes.get(each.id, ())]
+        }
 
     def _save_event(self, event, *, is_moved):
         self.check(limits.event_problems(event))

@@ -1,0 +1,1 @@
+"""/party: a module for each of its screens, with the controls on it."""

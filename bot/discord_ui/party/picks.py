@@ -1,0 +1,150 @@
+"""The party's picks, with ticks, vetoes and their undoing."""
+
+from collections.abc import Sequence
+
+import discord
+
+from bot.app import App
+from bot.discord_ui import pages
+from bot.discord_ui.actions import action, chosen
+from bot.discord_ui.client import Interaction
+from bot.discord_ui.filter_options import MOST_CHOICES
+from bot.discord_ui.groups import describe_failures
+from bot.discord_ui.party import filters, voting
+from bot.discord_ui.party.board import Scene, changing, draws, reranking
+from bot.discord_ui.party.for_me import for_me_button
+from bot.discord_ui.party.forms import answers, ask, title_menu
+from bot.discord_ui.party.lobby import back_to_lobby, show_picks
+from bot.discord_ui.party.roster import join_and_leave
+from bot.discord_ui.results import REWATCHERS
+from bot.discord_ui.screens import Row, Screen
+from bot.discord_ui.text import escape, length
+from bot.party import picks
+from bot.party.editing import Role, look
+from bot.usecases.members import ListsUnavailableError
+from bot.wording import MOST_NAMED, counted
+from data.parties import Party, Stage
+from data.results import Result, mention
+from data.titles import Title
+
+
+@draws(Stage.PICKS)
+async def draw_picks(app: App, scene: Scene) -> Screen:
+    party, result = scene.evening.party, scene.result
+    if result is None:
+        return _waiting(party, scene.failure)
+    every = picks.picks_of(result)
+    on_page = pages.picks_on(every, party.page)
+    titles = await voting.showable(app, [pick.anime_id for pick in on_page])
+    heading = await _heading(app, party, result)
+    rows: list[Row] = [
+        pages.page_buttons(turn_page, party.id, party.page, pages.page_count(every)),
+        _decision_buttons(party, titles),
+        [title_menu(tick.custom_id(party.id), titles, "I have seen…", several=True)] if titles else [],
+        [title_menu(veto.custom_id(party.id), titles, "Veto…", several=True)] if titles else [],
+        [
+            *join_and_leave(party),
+            filters.filter_buttons(party)[0],
+            back_to_lobby.button("Lobby", party.id),
+            *_rewatch_button(party),
+        ],
+    ]
+    return Screen(heading, await pages.draw_cards(app, on_page, result.seats), rows)
+
+
+async def _heading(app: App, party: Party, result: Result) -> str:
+    assert result.ranking
+    notes = pages.notes(result.seats, result.ranking, party.filters, catalog_loading=result.catalog_loading)
+    if party.filters.sequels != "hide" and any(seat.private for seat in result.seats):
+        notes.append("With a private list here, the only sequels are of what the club watched.")
+    small_print = [f"Page {party.page + 1} of {pages.page_count(result.ranking.picks)}"]
+    small_print.append(pages.describe_filters(party.filters))
+    notes.append("-# " + " · ".join(filter(None, small_print)))
+    if party.marks and (latest := await voting.showable(app, [party.marks[-1].anime_id])):
+        mark = party.marks[-1]
+        verb = "vetoed" if mark.is_veto else "has seen"
+        did = f"{mention(mark.user_id)} {verb} {escape(latest[0].title, 60)}"
+        notes.append(f"-# {did}" + (f" · {len(party.marks) - 1} more struck off" if party.marks[1:] else ""))
+    heading = "\n".join([f"**Watch party** for {pages.roster(result.seats)}", *notes])
+    if length(heading) > 2000:
+        return "\n".join([f"**Watch party** for {counted(len(result.seats), 'member')}", *notes])
+    return heading
+
+
+def _decision_buttons(party: Party, titles: Sequence[Title]) -> Row:
+    buttons = [*voting.decision_buttons(party, titles), for_me_button(party)] if titles else []
+    return [*buttons, undo.button("Undo", party.id)] if party.marks else buttons
+
+
+def _rewatch_button(party: Party) -> Row:
+    if len(party.members) <= MOST_NAMED:
+        return []
+    if party.filters.seen_by:
+        return [filters.allow_rewatchers.button("Only what nobody has seen", party.id, 0)]
+    return [filters.allow_rewatchers.button("Allow a rewatcher or two", party.id, REWATCHERS)]
+
+
+def _waiting(party: Party, failure: ListsUnavailableError | None) -> Screen:
+    buttons = [show_picks.button("Try again", party.id, style=discord.ButtonStyle.primary)]
+    if failure:
+        failed = sum(1 << each.position for each in failure.failures)
+        buttons.append(go_on.button("Go on without them", party.id, failed, picks.roster_key(party)))
+    text = describe_failures(failure) if failure else "Fetching everyone's lists…"
+    rows: list[Row] = [buttons, [*join_and_leave(party), back_to_lobby.button("Lobby", party.id)]]
+    return Screen(f"**Watch party**\n{text}", rows=rows)
+
+
+@action("party-without")
+async def go_on(interaction: Interaction, party_id: str, failed: str, roster_key: str) -> None:
+    """`failed` has a bit for each member to go on without."""
+    async with reranking(interaction, party_id):
+        await picks.go_on_without(
+            interaction.client.app, party_id, interaction.user.id, int(failed), roster_key
+        )
+
+
+@action("party-page")
+async def turn_page(interaction: Interaction, party_id: str, page: str, _role: str) -> None:
+    async with changing(interaction, party_id):
+        await picks.turn_to(interaction.client.app, party_id, interaction.user.id, int(page))
+
+
+@action("party-seen")
+async def tick(interaction: Interaction, party_id: str) -> None:
+    await _mark(interaction, party_id, is_veto=False)
+
+
+@action("party-veto")
+async def veto(interaction: Interaction, party_id: str) -> None:
+    await _mark(interaction, party_id, is_veto=True)
+
+
+async def _mark(interaction: Interaction, party_id: str, *, is_veto: bool) -> None:
+    anime_ids = [int(value) for value in chosen(interaction)]
+    async with reranking(interaction, party_id):
+        await picks.mark(interaction.client.app, party_id, interaction.user.id, anime_ids, is_veto=is_veto)
+
+
+@action("party-undo")
+async def undo(interaction: Interaction, party_id: str) -> None:
+    app, user_id = interaction.client.app, interaction.user.id
+    anime_ids = picks.undoable((await look(app, party_id, user_id, Role.MEMBER)).party, user_id)
+    titles = await voting.showable(app, anime_ids[:MOST_CHOICES])
+    if len(titles) > 1:
+        field = discord.ui.Label[discord.ui.Modal](
+            text="Bring back", component=title_menu("ids", titles, several=True)
+        )
+        await ask(interaction, "Undo vetoes and ticks", undo_chosen.custom_id(party_id), [field])
+        return
+    async with reranking(interaction, party_id):
+        await picks.undo(app, party_id, user_id, anime_ids)
+
+
+@action("party-undone")
+async def undo_chosen(interaction: Interaction, party_id: str) -> None:
+    anime_ids = [int(value) for value in answers(interaction)["ids"].split(",")]
+    async with reranking(interaction, party_id):
+        await picks.undo(interaction.client.app, party_id, interaction.user.id, anime_ids)
+
+
+ACTIONS = (go_on, turn_page, tick, veto, undo, undo_chosen)

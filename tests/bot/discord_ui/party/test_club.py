@@ -1,0 +1,119 @@
+import pytest
+
+from bot.jobs.prune import prune
+from tests.bot.discord_ui.party.steps import (
+    choose,
+    every_pick,
+    gather,
+    linked,
+    open_poll,
+    picks_for,
+    refusal,
+    schedule,
+    show_picks,
+    stored,
+)
+
+HAIKYUU, ITS_SEQUEL = 20583, 28891
+
+
+@pytest.fixture
+async def club(bot, discord, clock):
+    """Last week, Aki and Bea vetoed one sports show and watched another."""
+    aki, bea = await linked(discord, "Aki", "Bea")
+    board = await picks_for(aki, bea, genres="sports")
+    vetoed = next(each for each in board.anime_ids if each != HAIKYUU)
+    await bea.select(board, "Veto", vetoed)
+    await choose(aki, board, HAIKYUU)
+    await schedule(aki, board)
+    clock.advance(days=7)
+    return aki, bea, vetoed, board
+
+
+async def resumed(host, **options):
+    board = await gather(host, **options)
+    await host.click(board, "Bring back the club")
+    return board
+
+
+async def test_one_click_brings_it_all_back(club):
+    aki, bea, vetoed, _ = club
+    board = await resumed(bea, sequels="ready")
+    assert all(
+        part in board.text for part in (aki.mention, "genres: Sports · sequels: ready", "Europe/Berlin")
+    )
+    picks = await every_pick(bea, await show_picks(bea, board))
+    assert set(picks) & {HAIKYUU, ITS_SEQUEL, vetoed} == {ITS_SEQUEL}
+
+
+async def test_a_newcomer_is_not_offered_the_sequel_of_what_they_missed(club, discord):
+    board = await resumed(club[0], sequels="ready")
+    (cy,) = await linked(discord, "Cy")
+    await cy.click(board, "Join")
+    assert not {HAIKYUU, ITS_SEQUEL} & set(await every_pick(cy, await show_picks(cy, board)))
+
+
+async def test_another_channel_knows_nothing_of_it(club, discord):
+    aki = club[0]
+    aki.channel = discord.add_channel("other")
+    board = await gather(aki, genres="sports")
+    assert "Bring back the club" not in board.labels
+    assert HAIKYUU in await every_pick(aki, await show_picks(aki, board))
+
+
+async def test_a_lifted_veto_stays_lifted_whatever_is_clicked_on_an_old_party(club):
+    aki, _, vetoed, last_week = club
+    board = await show_picks(aki, await resumed(aki))
+    await aki.click(board, "Undo")
+    await schedule(aki, last_week, button="Reschedule")
+    await aki.click(last_week, "Pick again")
+    await choose(aki, last_week, HAIKYUU)
+    assert vetoed in await every_pick(aki, await show_picks(aki, await resumed(aki)))
+
+
+async def test_a_strangers_own_party_neither_changes_nor_clears_it(club, bot, discord):
+    (cy,) = await linked(discord, "Cy")
+    before = await bot.app.db.fetch_value("SELECT body FROM clubs")
+    board = await resumed(cy)
+    await cy.select(board, "take off", club[0])
+    assert "Manage Messages" in await refusal(cy.click(board, "Clear the club"))
+    await show_picks(cy, board)
+    await cy.select(board, "Veto", board.anime_ids[0])
+    assert await bot.app.db.fetch_value("SELECT body FROM clubs") == before
+
+
+async def test_the_host_clears_it_all(club, bot):
+    aki, _, vetoed, last_week = club
+    board = await resumed(aki)
+    question = (await aki.click(board, "Clear the club")).message
+    assert "Watched" in board.text
+    await aki.click(question, "Yes, clear it all")
+    await schedule(aki, last_week, button="Reschedule")
+    assert "is cleared" in question.content
+    assert "club" not in board.text
+    assert await bot.app.db.fetch_value("SELECT count(*) FROM clubs") == 0
+    assert {HAIKYUU, vetoed} <= set(await every_pick(aki, await show_picks(aki, board)))
+
+
+async def test_forget_leaves_no_trace_and_the_party_goes_on(club, bot):
+    aki, bea, _, _ = club
+    board = await show_picks(bea, await resumed(bea))
+    await bea.select(board, "I have seen", board.anime_ids[0])
+    await open_poll(bea, board)
+    await bea.command("forget")
+    assert str(bea.id) not in repr(await stored(bot.app))
+    await aki.click(board, "Join")
+    assert bea.mention not in board.text
+    await aki.click(board, "Cancel vote")
+    assert board.anime_ids
+    await aki.command("forget")
+    assert await stored(bot.app) == []
+    assert "This party is over" in await refusal(aki.click(board, "Vote"))
+
+
+async def test_old_parties_are_pruned_and_the_club_stays(club, bot, clock):
+    aki, bea, _, last_week = club
+    clock.advance(days=24)
+    await prune(bot.app)
+    assert "This party is over" in await refusal(aki.click(last_week, "Reschedule"))
+    assert bea.mention in (await resumed(aki)).embeds[0]["description"]
