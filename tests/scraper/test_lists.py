@@ -163,6 +163,7 @@ async def test_a_wrong_client_id_is_named_but_not_shown(open_lists):
     assert "mistyped" not in str(caught.value)
 
 
+@pytest.mark.usefixtures("quick_retries")
 async def test_a_host_that_is_not_listening_is_down():
     with MalStandin() as gone:
         sources = gone.sources()

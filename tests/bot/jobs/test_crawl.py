@@ -180,12 +180,15 @@ async def test_after_kill_9_it_carries_on_and_no_name_is_on_disk(app, mal, setti
 
 @needs_real_data
 async def test_two_thousand_real_lists_keep_to_the_rate_raise_thin_titles_and_feed_a_retrain(tmp_path):
-    titles = read_catalog(SHARED / "data" / "catalog.parquet")
-    real = [each.anime_list for each in read_lists(SHARED / "data" / "train-2018.parquet")[:2000]]
+    # The stand-in's stats pages show its own people, who have seen nothing later.
+    titles = [
+        title for title in read_catalog(SHARED / "data" / "catalog.parquet") if (title.year or 0) < 2019
+    ]
+    real = [each.anime_list for each in read_lists(SHARED / "data" / "train-2018.parquet")[:4000]]
     lists = {f"person{number}": anime_list for number, anime_list in enumerate(real)}
     rate = 1200
     with MalStandin(titles, (), lists) as mal:
-        mal.online = list(lists)[:1000]
+        mal.online = list(lists)[:1700]
         async with open_app(make_settings(tmp_path, mal, mal_rate=rate, mal_client_id=CLIENT_ID)) as app:
             store = CrawlStore(app.db)
             await crawl(app)
@@ -193,10 +196,11 @@ async def test_two_thousand_real_lists_keep_to_the_rate_raise_thin_titles_and_fe
             await app.catalog.merge(titles, Source.TABLE)
             good = [anime_id for anime_id, _ in await store.titles_to_top_up(app.clock().date())]
             mal.requests.clear()
-            await crawl(app, 2500)
+            await crawl(app, 600)
             after = await store.holders()
             thin = [anime_id for anime_id in good if before[anime_id] < ENOUGH_LISTS]
             assert sum(after[anime_id] >= ENOUGH_LISTS for anime_id in thin) > 300
+            assert (await TrainingListStore(app.db).summary()).lists >= 2000
             for service in ("site", "api"):
                 times = [request.at for request in mal.requests if request.service == service]
                 assert len(times) - 1 <= (times[-1] - times[0]) * rate / 4
