@@ -15,7 +15,7 @@ from recommender.franchises import NO_LINEAGE, Lineage, find_franchises
 from recommender.links import Links
 from recommender.names import index_names
 
-__all__ = ["KINDS", "Catalog", "Lineage", "build_catalog"]
+__all__ = ["KINDS", "Catalog", "Lineage", "build_catalog", "in_catalog_order"]
 
 KINDS = (*(kind.lower() for kind in STORY_TYPES), "other")
 # MAL's ids are far below this. Larger ones are found by bisection, so they cannot blow the table up.
@@ -86,12 +86,16 @@ class Catalog:
         return Lineage(self.ids[known], self.proven_franchise[known], may_start[known], may_continue[known])
 
 
+def in_catalog_order(titles: Sequence[Title]) -> list[Title]:
+    """One title a row. Of two with one id, the later counts."""
+    return sorted({title.anime_id: title for title in titles}.values(), key=lambda title: title.anime_id)
+
+
 def build_catalog(
     titles: Sequence[Title], relations: Sequence[Relation], lineage: Lineage | None = None
 ) -> Catalog:
-    by_id = {title.anime_id: title for title in titles}
-    titles = [by_id[anime_id] for anime_id in sorted(by_id)]
-    ids = np.array(sorted(by_id), np.int32)
+    titles = in_catalog_order(titles)
+    ids = np.array([title.anime_id for title in titles], np.int32)
     earliest_day, start_day, season = np.array([airing(title) for title in titles], np.int32).reshape(-1, 3).T
     days = earliest_day.tolist()
     links = Links(titles, days, relations)

@@ -91,7 +91,7 @@ def _affinity(
     overlap = int(used.sum())
     if overlap < LEAST_OVERLAP or min(np.ptp(means, axis=1)) < 1e-6:
         return overlap, None
-    return overlap, float(np.corrcoef(means)[0, 1])
+    return overlap, float(np.corrcoef(means).item(1))
 
 
 def _on_own_scale(scores: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -142,4 +142,4 @@ def _one_a_franchise(catalog: Catalog, rows: NDArray[np.intp], merit: NDArray[np
     order = np.lexsort((-np.nan_to_num(catalog.members[rows]), -merit))
     order = order[merit[order] > 0]
     firsts = np.unique(catalog.franchise[rows[order]], return_index=True)[1]
-    return order[np.sort(firsts)[:SHOWN_TITLES]].tolist()
+    return [int(order[first]) for first in sorted(firsts)[:SHOWN_TITLES]]

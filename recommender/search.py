@@ -54,7 +54,8 @@ class TitleSearch:
             match[self._rows(first, after_begun)] = _BEGUN_WORD
             match[self._rows(first, after_exact)] = 1
             total += match * (len(word) + 2)
-        return total / sum(len(word) + 2 for word in words)
+        total /= sum(len(word) + 2 for word in words)
+        return total
 
     def _misspelt(self, word: str, *, is_unfinished: bool) -> list[int]:
         """The keys a slip or two away, among those that begin with either of the word's first two letters."""
@@ -91,4 +92,4 @@ class TitleSearch:
         rows = np.flatnonzero(scores)
         if len(rows) > limit:
             rows = np.sort(rows[np.argpartition(-scores[rows], limit)[:limit]])
-        return self._catalog.ids[rows[np.argsort(-scores[rows], kind="stable")]].tolist()
+        return [int(self._catalog.ids[row]) for row in sorted(rows, key=lambda row: -scores[row])]
