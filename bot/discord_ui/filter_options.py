@@ -50,7 +50,7 @@ def _type(name: str) -> object:
         return Literal[CHOICES[name]]
     if name in RANGES:
         kind = float if name == "max_hours" else int
-        return app_commands.Range[kind, *RANGES[name]]
+        return app_commands.Range[kind, *map(kind, RANGES[name])]
     return str
 
 

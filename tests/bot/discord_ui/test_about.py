@@ -15,7 +15,7 @@ async def test_status_gives_the_ages_and_the_failing_jobs(bot, discord, clock):
     assert f"{len(sample_titles())} titles, updated <t:" in well
     assert "None is failing" in well
     await bot.app.db.execute(
-        "INSERT INTO jobs (name, failing_since, error) VALUES ('refresh', ?, 'MAL is *down*.')",
+        "INSERT INTO jobs (name, due_at, failing_since, error) VALUES ('refresh', ?1, ?1, 'MAL is *down*.')",
         (clock().isoformat(),),
     )
     failing = (await ann.command("status")).text
