@@ -10,7 +10,7 @@ from sklearn.utils.extmath import randomized_svd
 
 from data.lists import AnimeList
 from data.titles import Title
-from recommender.catalog import Catalog
+from recommender.catalog import Catalog, in_catalog_order
 from recommender.evaluation.protocol import watched
 from recommender.prior import prior_scores
 
@@ -25,9 +25,8 @@ class Baselines:
 
     def __init__(self, catalog: Catalog, titles: Sequence[Title], lists: Sequence[AnimeList]) -> None:
         self._catalog = catalog
-        by_id = {title.anime_id: title for title in titles}
         words = TfidfVectorizer(analyzer=_content_words, dtype=np.float32)
-        self._content = words.fit_transform([by_id[anime_id] for anime_id in catalog.ids.tolist()])
+        self._content = words.fit_transform(in_catalog_order(titles))
         lists = [seen for anime_list in lists if len(seen := watched(catalog, anime_list))]
         self._factors: NDArray[np.float32] | None = None
         if not lists:
