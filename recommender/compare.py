@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from statistics import correlation
 
 import numpy as np
 from numpy.typing import NDArray
@@ -91,7 +92,7 @@ def _affinity(
     overlap = int(used.sum())
     if overlap < LEAST_OVERLAP or min(np.ptp(means, axis=1)) < 1e-6:
         return overlap, None
-    return overlap, float(np.corrcoef(means).item(1))
+    return overlap, correlation(*(each.tolist() for each in means))
 
 
 def _on_own_scale(scores: NDArray[np.float32]) -> NDArray[np.float32]:

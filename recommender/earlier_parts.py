@@ -8,14 +8,12 @@ from itertools import takewhile
 from data.titles import Title
 from recommender.airing import NEVER, UNDATED
 from recommender.franchises import Franchises
-from recommender.links import Links
+from recommender.links import MOST_PARTS, Links
 from recommender.names import plain
 
 Need = frozenset[int]
 """Rows that tell the same part of a story, so that any one of them will do."""
 
-# Nothing real comes near this, and it keeps a made-up table from costing time by the square of its size.
-_MOST_PARTS = 100
 _FIRST_PART = re.compile(r" (?:1st season|tv|[0-9]{4})$")
 
 
@@ -48,7 +46,7 @@ def _needs(titles: Sequence[Title], links: Links, row: int, before: set[int]) ->
     parts = [part for part in before if titles[part].type in kinds and not titles[part].is_adult]
     return {
         frozenset({part, *links.recaps.get(part, ()), *before.intersection(links.alternatives.get(part, ()))})
-        for part in sorted(parts)[-_MOST_PARTS:]
+        for part in parts
     }
 
 
@@ -64,14 +62,14 @@ def _guess_parts(titles: Sequence[Title], rows: list[int], franchises: Franchise
         kinds = ("TV", titles[row].type)
         likeness = [
             (titles[start].type in kinds, *_likeness(words[start], words[row]), order, start)
-            for order, start in enumerate(list(lines)[-_MOST_PARTS:])
+            for order, start in enumerate(list(lines)[-MOST_PARTS:])
         ]
         line = lines[max(likeness)[-1]] if likeness else []
-        main = {part for part in line[-_MOST_PARTS:] if titles[part].type == "TV"}
+        main = {part for part in line[-MOST_PARTS:] if titles[part].type == "TV"}
         # Films and OVAs beside a series stand alone, unless their names run on from each other.
         own = {
             part
-            for part in line[-_MOST_PARTS:]
+            for part in line[-MOST_PARTS:]
             if titles[part].type == titles[row].type
             and (not main or _likeness(words[part], words[row])[0] > _likeness(words[line[0]], words[row])[0])
         }

@@ -13,6 +13,8 @@ from recommender.airing import UNDATED
 SAME_FRANCHISE = frozenset(
     {"sequel", "prequel", "side_story", "summary", "alternative", "parent", "spin_off"}
 )
+# No real chain comes near this, and it keeps a made-up table from costing time by the square of its size.
+MOST_PARTS = 100
 _SEEN_FROM_THE_OTHER_END = {"sequel": "prequel", "side_story": "parent"}
 
 
@@ -64,7 +66,7 @@ class Links:
         """The series of which a title is a side story, and every chain of prequels that aired earlier."""
         found = set(self._parents.get(row, ()))
         waiting = [row, *found]
-        while waiting:
+        while waiting and len(found) < MOST_PARTS:
             new = self._prequels.get(waiting.pop(), set()) - found
             found |= new
             waiting += new

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from data.titles import Relation
 from recommender.catalog import Catalog, build_catalog
-from recommender.links import SAME_FRANCHISE
+from recommender.links import MOST_PARTS, SAME_FRANCHISE
 from tests.recommender.made_up import chain, franchises, ids_where, title
 
 
@@ -151,3 +151,8 @@ def test_a_franchise_starts_at_the_head_of_the_titles_own_chain():
     ]
     catalog = build_catalog(titles, [*SAGA_LINKS, Relation(1, 5, "alternative")])
     assert [catalog.start_of(row) for row in range(6)] == [0, 0, 0, 0, 4, None]
+
+
+def test_an_endless_chain_of_sequels_grows_no_faster_than_its_length():
+    titles = [title(number, year=1000 + number) for number in range(1, 601)]
+    assert len(build_catalog(titles, chain(*range(1, 601))).need_rows) <= 600 * MOST_PARTS
