@@ -4,17 +4,17 @@ import asyncio
 
 import discord
 from discord import app_commands
-from scraper.accounts import parse_account
 
 from bot.discord_ui.client import Bot, Interaction
 from bot.discord_ui.errors import DISCORD_FAILURES
 from bot.discord_ui.screens import defer, deferring, tell
 from bot.discord_ui.text import ago, escape
-from bot.usecases.accounts import forget_person, import_export, link_account
+from bot.usecases.accounts import forget_person, import_export, link_account, share_import
 from bot.wording import counted
 from data.errors import AniPartyError, InputError
 from data.limits import MAX_EXPORT_BYTES, REPLY_SECONDS
 from data.store.people import PeopleStore, Profile
+from scraper.accounts import parse_account
 
 _HOW_TO_EXPORT = (
     "Export your anime list at <https://myanimelist.net/panel.php?go=export>, "
@@ -55,8 +55,7 @@ async def import_(
     interaction: Interaction, file: discord.Attachment | None = None, share: bool | None = None
 ) -> None:
     app, user_id = interaction.client.app, interaction.user.id
-    people = PeopleStore(app.db)
-    before = await people.profile(user_id)
+    before = await PeopleStore(app.db).profile(user_id)
     if file:
         if file.size > MAX_EXPORT_BYTES:
             raise InputError(f"An export can be {MAX_EXPORT_BYTES // 10**6} MB at most; upload it gzipped.")
@@ -68,7 +67,7 @@ async def import_(
     elif before.imported:
         await defer(interaction, private=True)
         if share is not None:
-            await people.share_import(user_id, share)
+            await share_import(app, user_id, shared=share)
         size, age = counted(len(before.imported.anime_list), "title"), ago(before.imported.imported_at)
         sharing = _sharing(before.imported.shared if share is None else share)
         await tell(interaction, f"Your list of {size} was imported {age}.\n{sharing}")

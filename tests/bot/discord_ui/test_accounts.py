@@ -103,9 +103,20 @@ async def test_filters_cannot_read_out_someone_elses_private_list(bot, discord):
     assert sequels.embeds
 
     await ann.command("import", share=False)
-    assert not (await bob.select(plans, "Choose a genre", "Any genre")).message.embeds
-    assert "give away" in (await bob.select(sequels, "Choose a genre", "Any genre")).text
+    assert "no longer kept" in (await bob.select(plans, "Choose a genre", "Any genre")).text
+    assert not (await bob.command("recommend", users=ann.mention, planned="only")).message.embeds
     assert "give away" in (await bob.command("recommend", users=f"{ann.mention} Bea", sequels="ready")).text
+
+
+async def test_going_private_withdraws_open_results_but_a_fresh_private_export_does_not(bot, discord):
+    ann = discord.person("Ann")
+    await ann.command("link", name="Aki")
+    while_open = (await ann.command("recommend")).message
+    await ann.command("import", file=EXPORT)
+    assert "no longer kept" in (await ann.click(while_open, "Next")).text
+    while_private = (await ann.command("recommend", users=f"{ann.mention} Bea")).message
+    await ann.command("import", file=EXPORT)
+    assert "Page 2" in (await ann.click(while_private, "Next")).text
 
 
 async def test_alone_with_a_private_list_one_gets_reasons_in_private(bot, discord):
