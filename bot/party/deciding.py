@@ -31,7 +31,7 @@ def tally(candidates: Sequence[Candidate], votes: Sequence[int]) -> Outcome:
     """A tie goes to the better predicted pick, and failing that to the one ranked first."""
     most = max(votes)
     leaders = [candidate for candidate, count in zip(candidates, votes, strict=True) if count == most]
-    winner = max(leaders, key=lambda candidate: candidate.predicted)
+    winner = max(leaders, key=lambda candidate: round(candidate.predicted, 6))
     return Outcome(winner.anime_id, most, tied=len(leaders) > 1)
 
 

@@ -78,7 +78,7 @@ def question(party: Party) -> object:
 def found_club(evening: Evening) -> None:
     """From now on, this party is the channel's club."""
     party, club = evening.party, evening.club
-    if party.keeps_club:
+    if party.keeps_club and club.members:
         return
     party.keeps_club = True
     club.members, club.filters = list(party.members), party.filters

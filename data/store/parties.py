@@ -64,6 +64,8 @@ class PartyStore:
             rows = await transaction.fetch_all("SELECT body FROM parties WHERE channel_id = ?", (channel_id,))
             for row in rows:
                 party = _PARTY.decode(row["body"])
+                if not (party.keeps_club or party.resumed):
+                    continue
                 party.keeps_club = party.resumed = False
                 party.marks = [mark for mark in party.marks if not mark.is_veto]
                 party.zone = None

@@ -28,7 +28,7 @@ def _time(match):
     if match[2] == "R":
         hours = round((moment - datetime.now(UTC)).total_seconds() / 3600)
         span = f"{abs(hours)} hours" if abs(hours) < 48 else f"{abs(hours) // 24} days"
-        shown = f"in {span}" if hours >= 0 else f"{span} ago"
+        shown = f"in {span}" if hours > 0 else f"{span} ago" if hours else "just now"
     else:
         shown = moment.strftime(TIME_STYLES.get(match[2], "%d %B %Y %H:%M"))
     return f'<span class="time">{shown}</span>'

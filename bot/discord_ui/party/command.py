@@ -8,9 +8,10 @@ from bot.discord_ui.client import Bot, Interaction
 from bot.discord_ui.filter_options import with_filters
 from bot.discord_ui.party import filters as filter_forms
 from bot.discord_ui.party import for_me, lobby, picks, roster, voting, winner
+from bot.discord_ui.party.access import is_visitor, missing
 from bot.discord_ui.party.board import redraw
 from bot.discord_ui.party.polls import watch_polls
-from bot.discord_ui.screens import deferring
+from bot.discord_ui.screens import deferring, tell
 from bot.party.lobby import open_party
 from data.filters import Filters
 
@@ -38,3 +39,9 @@ async def party(
             bot.app, interaction.channel_id, interaction.guild_id, host, filters, vote_hours
         )
     await redraw(bot, opened.id, interaction)
+    if (
+        interaction.guild_id
+        and is_visitor(interaction)
+        and (lacking := missing(interaction.permissions, "use_external_apps"))
+    ):
+        await tell(interaction, f"Only you can see this party, because you need {lacking} here.")

@@ -30,7 +30,7 @@ def text_field(
 
 
 def title_menu(
-    custom_id: str, titles: Iterable[Title], placeholder: str | None = None, *, several: bool
+    custom_id: str, titles: Iterable[Title], placeholder: str, *, several: bool
 ) -> discord.ui.Select[Any]:
     options = [discord.SelectOption(label=title_label(title), value=str(title.anime_id)) for title in titles]
     return discord.ui.Select(

@@ -49,10 +49,12 @@ async def draw_lobby(app: App, scene: Scene) -> Screen:
     start = [show_picks.button("Show picks", party.id, style=discord.ButtonStyle.primary)]
     if party.guild_id:
         start.append(roster.add_voice.button("Add my voice channel", party.id))
-    joining = [*roster.join_and_leave(party), roster.join_without_list.button("No list", party.id)]
-    return Screen(
-        "", [card], [joining, start, filter_buttons(party), _club_buttons(evening), _absentees(party)]
-    )
+    joining = [
+        *roster.join_and_leave(party),
+        roster.join_without_list.button("Join without a list", party.id),
+    ]
+    rows = [_club_buttons(evening), joining, start, filter_buttons(party), _absentees(party)]
+    return Screen("", [card], rows)
 
 
 def _source(party: Party, profile: Profile) -> str:

@@ -132,7 +132,7 @@ async def undo(interaction: Interaction, party_id: str) -> None:
     titles = await voting.showable(app, anime_ids[:MOST_CHOICES])
     if len(titles) > 1:
         field = discord.ui.Label[discord.ui.Modal](
-            text="Bring back", component=title_menu("ids", titles, several=True)
+            text="Bring back", component=title_menu("ids", titles, "Choose titles", several=True)
         )
         await ask(interaction, "Undo vetoes and ticks", undo_chosen.custom_id(party_id), [field])
         return

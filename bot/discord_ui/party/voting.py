@@ -126,7 +126,9 @@ async def cancel_vote(interaction: Interaction, party_id: str) -> None:
 async def ask_winner(interaction: Interaction, party_id: str, *anime_ids: str) -> None:
     app = interaction.client.app
     await look(app, party_id, interaction.user.id, Role.HOST)
-    menu = title_menu("id", await showable(app, [int(each) for each in anime_ids]), several=False)
+    menu = title_menu(
+        "id", await showable(app, [int(each) for each in anime_ids]), "Choose a title", several=False
+    )
     field = discord.ui.Label[discord.ui.Modal](text="We will watch", component=menu)
     await ask(interaction, "Choose the winner", name_winner.custom_id(party_id), [field])
 

@@ -95,6 +95,15 @@ async def test_the_host_clears_it_all(club, bot):
     assert {HAIKYUU, vetoed} <= set(await every_pick(aki, await show_picks(aki, board)))
 
 
+async def test_clearing_leaves_another_groups_vetoes_alone(club, discord):
+    (cy,) = await linked(discord, "Cy")
+    other = await picks_for(cy)
+    await cy.select(other, "Veto", vetoed := other.anime_ids[0])
+    aki = club[0]
+    await aki.click((await aki.click(await gather(aki), "Clear the club")).message, "Yes, clear it all")
+    assert vetoed not in await every_pick(cy, other)
+
+
 async def test_forget_leaves_no_trace_and_the_party_goes_on(club, bot):
     aki, bea, _, _ = club
     board = await show_picks(bea, await resumed(bea))

@@ -69,5 +69,5 @@ def test_every_real_title_fits_a_poll_and_a_menu():
         five = titles[start : start + 5]
         poll = build_poll(five, 24)
         assert len({answer.text for answer in poll.answers}) == len(five)
-        menu = title_menu("menu", five, several=True).to_component_dict()
+        menu = title_menu("menu", five, "Veto", several=True).to_component_dict()
         assert not list(message_problems({"poll": poll._to_dict(), "components": [{"components": [menu]}]}))

@@ -19,7 +19,7 @@ async def test_someone_with_nothing_linked_gives_a_name_or_comes_without(bot, di
     assert bea.mention not in board.text
     await bea.submit(await bea.click(board, "Join"), {"name": " anilist:Bea "})
     await cy.submit(await cy.click(board, "Join"))
-    await dee.click(board, "No list")
+    await dee.click(board, "Join without a list")
     assert board.embeds[0]["description"].splitlines() == [
         f"{aki.mention} · MyAnimeList · **host**",
         f"{bea.mention} · AniList",
@@ -57,9 +57,9 @@ async def test_the_voice_channel_comes_in_without_its_bots_and_up_to_the_limit(b
         await person.join_voice(discord.voice)
     assert "1 friend did not fit" in await refusal(host.click(board, "Add my voice channel"))
     assert [person.mention in board.text for person in (music, *crowd)] == [False, *[True] * 24, False]
-    assert "full" in await refusal(crowd[-1].click(board, "No list"))
+    assert "full" in await refusal(crowd[-1].click(board, "Join without a list"))
     await host.select(board, "take off", *crowd[:2])
-    await crowd[-1].click(board, "No list")
+    await crowd[-1].click(board, "Join without a list")
     assert "(24 of 25)" in board.text
 
 
@@ -89,3 +89,10 @@ async def test_the_forms_set_every_filter_and_show_what_is_set(bot, discord):
 async def test_a_bad_option_is_refused_in_private(bot, discord):
     assert "Comedy" in await refusal(discord.person("Ann").command("party", genres="comdy"))
     assert not discord.messages()
+
+
+async def test_a_user_install_that_nobody_else_may_see_names_the_permission(bot, discord):
+    ann = discord.person("Ann", discord.foreign_channel())
+    ann.permissions.update(use_external_apps=False)
+    reply = await ann.command("party")
+    assert "Use External Apps" in (await discord.until(lambda: reply.followups))[0].content

@@ -96,7 +96,7 @@ async def test_a_member_without_a_list_holds_back_no_sequel(bot, discord):
     (cy,) = await linked(discord, "Cy")
     guest = discord.person("Guest")
     board = await gather(cy, sequels="only")
-    await guest.click(board, "No list")
+    await guest.click(board, "Join without a list")
     ready = await every_pick(cy, await show_picks(cy, board))
     await guest.select(board, "I have seen", ready[0])
     assert set(await every_pick(cy, board)) == set(ready[1:]) != set()
@@ -184,7 +184,7 @@ async def test_an_outsider_changes_nothing(bot, discord, mal, clock, stage):
     await bot.finish_answers(30)
     before = await stored(bot.app), board.body, len(discord.messages())
     for control in board.controls:
-        if control.get("disabled") or control.get("label") in ("Join", "No list"):
+        if control.get("disabled") or control.get("label") in ("Join", "Join without a list"):
             continue
         if control["type"] == 2:
             sending = outsider.click(board, control, wait=False)

@@ -55,12 +55,12 @@ async def test_the_members_favourite_wins_whatever_outsiders_vote(night, discord
 async def test_a_tie_goes_to_the_better_predicted_pick(night, bot):
     aki, bea, board = night
     result = await ResultStore(bot.app.db).load(await bot.app.db.fetch_value("SELECT id FROM results"))
-    by_score = sorted(range(5), key=lambda place: sum(result.ranking.picks[place].predicted))
+    by_score = sorted(range(5), key=lambda n: (round(sum(result.ranking.picks[n].predicted), 3), -n))
     shortlist = board.anime_ids
     poll = await open_poll(aki, board)
     aki.vote(poll, by_score[0] + 1)
-    bea.vote(poll, by_score[1] + 1)
-    assert f"{named(shortlist[by_score[1]])}, the better predicted" in (await end_vote(aki, board)).content
+    bea.vote(poll, by_score[-1] + 1)
+    assert f"{named(shortlist[by_score[-1]])}, the better predicted" in (await end_vote(aki, board)).content
 
 
 async def test_a_poll_that_ends_while_the_bot_is_down_is_announced_once(start_bot, discord, clock):
