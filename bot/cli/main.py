@@ -40,8 +40,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
             raise
         # Its own message is left out, as that may quote a token.
         place = traceback.extract_tb(error.__traceback__)[-1]
-        note(
-            f"AniParty hit a bug ({type(error).__name__} in {Path(place.filename).name}, line {place.lineno}); "
-            "set PYTHONDEVMODE=1 to get a traceback to report."
-        )
+        bug = f"{type(error).__name__} in {Path(place.filename).name}, line {place.lineno}"
+        note(f"AniParty hit a bug ({bug}); set PYTHONDEVMODE=1 to get a traceback to report.")
         return FAILED

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean
 
 from bot.cli.terminal import Cell, Line, note, say, say_json, say_table
-from bot.wording import MOST_NAMED, counted, english_name, facts, listed, reasons
+from bot.wording import MOST_NAMED, english_name, facts, listed, reasons
 from data.picks import Pick, Ranking
 from data.titles import Title
 
@@ -46,7 +46,7 @@ def say_picks(ranking: Ranking, names: Sequence[str], titles: Mapping[int, Title
         say(f"Nothing fits {listed(names)}.")
     if ranking.loosen:
         flag = f"--{ranking.loosen.replace('_', '-')}"
-        note(f"For more than {counted(len(picks), 'pick')}, loosen {flag}.")
+        note(f"Few titles are left; loosen {flag} to get more.")
 
 
 def _score_headings(names: Sequence[str]) -> list[Cell]:

@@ -1,12 +1,12 @@
 """Gives a command the settings, logging and an open application."""
 
-import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
 from bot.app import App, open_app
+from bot.blocking import run_blocking
 from bot.logs import configure_logging
 from bot.settings import Settings, load_settings
 from data.errors import InputError
@@ -26,7 +26,7 @@ def run_in_app(work: Callable[[App], Awaitable[Outcome]], model: Path | None = N
         async with open_app(start(), model=model) as app:
             return await work(app)
 
-    return asyncio.run(run())
+    return run_blocking(run())
 
 
 def in_app(work: Callable[Concatenate[App, Arguments], Awaitable[Outcome]]) -> Callable[Arguments, Outcome]:
