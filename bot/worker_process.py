@@ -11,7 +11,6 @@ import traceback
 from typing import BinaryIO
 
 HEADER = struct.Struct("<Q")  # each message is its length, then a pickle
-_NICENESS = 10
 
 
 def pack(message: object) -> bytes:
@@ -44,7 +43,7 @@ def _answer(call: bytes, replies: BinaryIO) -> None:
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and the parent decides
     if sys.platform != "win32":
-        os.nice(_NICENESS)
+        os.nice(int(sys.argv[1]))
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # so that a library's stray print cannot garble a reply
     calls: queue.SimpleQueue[bytes] = queue.SimpleQueue()

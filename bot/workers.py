@@ -30,10 +30,11 @@ class WorkerDiedError(AniPartyError):
 class Workers:
     """Functions must be importable, and their arguments, results and errors picklable.
 
-    Processes start on demand and run at low priority. Cancelling a call kills its process.
+    Processes start on demand. Cancelling a call kills its process.
     """
 
     def __init__(self, idle_seconds: float = 15) -> None:
+        self.niceness = 0  # raised by the bot, whose answers come first; a one-off command has no rival
         self._idle_seconds = idle_seconds
         self._slots = asyncio.Semaphore(_POOL_SIZE)
         self._idle: dict[Process, asyncio.TimerHandle] = {}
@@ -73,9 +74,8 @@ class Workers:
     async def _start(self) -> Process:
         environment = os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
         # -P keeps the current folder off the path, where a folder named `data` would shadow ours.
-        process = await asyncio.create_subprocess_exec(
-            sys.executable, "-P", "-m", "bot.worker_process", stdin=PIPE, stdout=PIPE, env=environment
-        )
+        command = (sys.executable, "-P", "-m", "bot.worker_process", str(self.niceness))
+        process = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, env=environment)
         self._started = {each for each in self._started if each.returncode is None} | {process}
         return process
 

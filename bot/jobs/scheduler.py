@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 TICK_SECONDS = 5.0
 STUCK_SECONDS = 300.0
 _PAUSE_AFTER_ERROR_SECONDS = 60.0
+_WORKER_NICENESS = 5  # a third of the bot's share of a busy processor, so that jobs still finish
 
 Chore = Callable[[], Awaitable[None]]
 
@@ -72,6 +73,7 @@ async def run_scheduler(app: App) -> AsyncIterator[Scheduler]:
     """Every job has ended by the time this exits, so the database may then close."""
     scheduler = Scheduler(app)
     app.library.serving = True
+    app.workers.niceness = _WORKER_NICENESS
     timer = AsyncIOScheduler(timezone=UTC)
     timer.add_job(
         scheduler.tick,

@@ -29,6 +29,7 @@ async def ended(pid):
 
 
 async def test_a_process_is_reused_at_low_priority_and_exits_when_idle(workers):
+    workers.niceness = 10
     pid = await workers.run(os.getpid)
     assert await workers.run(os.getpid) == pid != os.getpid()
     assert await workers.run(os.nice, 0) == min(os.nice(0) + 10, 19)
