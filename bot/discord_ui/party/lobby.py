@@ -53,7 +53,8 @@ async def draw_lobby(app: App, scene: Scene) -> Screen:
         *roster.join_and_leave(party),
         roster.join_without_list.button("Join without a list", party.id),
     ]
-    rows = [_club_buttons(evening), joining, start, filter_buttons(party), _absentees(party)]
+    rows: list[Row] = [joining, start, filter_buttons(party), _absentees(party)]
+    rows.insert(0 if lobby.can_resume(evening) else len(rows), _club_buttons(evening))
     return Screen("", [card], rows)
 
 

@@ -216,3 +216,23 @@ async def test_a_locked_database_or_a_failed_edit_loses_nothing(bot, discord, sh
     assert "Discord did not take" in await refusal(bea.click(board, "Join"))
     await cy.click(board, "Join")
     assert "(3 of 25)" in board.text
+
+
+async def test_from_six_members_up_the_host_can_allow_rewatchers(bot, discord):
+    host, *guests = await linked(discord, *sample_lists())
+    board = await picks_for(host, *guests)
+    seen = seen_by(*sample_lists())
+    assert not seen & set(await every_pick(host, board))
+    await host.click(board, "Allow a rewatcher or two")
+    assert seen & set(await every_pick(host, board))
+
+
+async def test_going_on_without_someone_never_hits_whoever_took_their_place(bot, discord, mal, clock):
+    aki, bea, cy = await linked(discord, "Aki", "Bea", "Cy")
+    mal.set_private("Bea")
+    clock.advance(minutes=11)
+    board = await picks_for(aki, bea, cy)
+    go_on = board.control("Go on without them")
+    await bea.click(board, "Leave")
+    assert "just joined or left" in await refusal(aki.click(board, go_on))
+    assert not seen_by("Cy") & set(await every_pick(aki, board))
