@@ -25,6 +25,6 @@ ENV PATH=/opt/aniparty/bin:$PATH \
 USER 10001:10001
 WORKDIR /data
 VOLUME /data
-HEALTHCHECK --interval=60s --timeout=20s --start-period=60s CMD ["python", "-P", "-m", "bot.heartbeat"]
+HEALTHCHECK --interval=60s --timeout=20s --start-period=60s CMD ["aniparty", "health"]
 ENTRYPOINT ["aniparty"]
 CMD ["run"]

@@ -1,5 +1,6 @@
 """The files that hosts rely on keep in step with the code."""
 
+import json
 import re
 import tomllib
 from pathlib import Path
@@ -9,6 +10,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from bot.cli.commands import cli
+from bot.heartbeat import beat
 from bot.settings import Settings
 
 ROOT = Path(__file__).parents[1]
@@ -38,3 +40,12 @@ def test_the_settings_are_all_documented():
 def test_the_commands_are_all_documented():
     documented = re.findall(r"^\| `aniparty (\w+)", read("docs/command-line.md"), re.MULTILINE)
     assert set(documented) == set(typer.main.get_command(cli).commands)
+
+
+def test_the_images_health_check_follows_the_heartbeat(aniparty, tmp_path):
+    [command] = re.findall(r"^HEALTHCHECK .* CMD (.*)", read("Dockerfile"), re.MULTILINE)
+    program, *arguments = json.loads(command)
+    assert (program, aniparty(*arguments).returncode) == ("aniparty", 1)
+    (tmp_path / "data").mkdir()
+    beat(tmp_path / "data")
+    assert aniparty(*arguments).returncode == 0

@@ -12,6 +12,7 @@ from typer import Argument, Option
 
 from bot.cli.filter_flags import with_filter_flags
 from bot.cli.terminal import say
+from data.errors import AniPartyError
 from data.filters import Filters
 from data.limits import MAX_PICKS
 from data.seasons import Season
@@ -214,6 +215,17 @@ def doctor() -> None:
     from bot.cli.status import show_checkup
 
     show_checkup()
+
+
+@cli.command()
+def health() -> None:
+    """Exit with 0 only while the bot is running and well."""
+    from bot.heartbeat import is_beating
+    from bot.settings import load_settings
+
+    if not is_beating(load_settings().data_dir):
+        raise AniPartyError("The bot is not running, or not connected to Discord.")
+    say("The bot is running.")
 
 
 @cli.command()

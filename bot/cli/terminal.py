@@ -9,6 +9,7 @@ from contextlib import contextmanager
 # Control characters, and the marks that reorder the text around them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _NEVER_WRAP = 1_000_000
+_LONGEST_RULE = 80
 
 Line = str | tuple[str, str]
 """Text, or text and a style such as "bold"."""
@@ -53,16 +54,16 @@ def say_table(
     )
     for position, (heading, side) in enumerate(zip(header, align, strict=True)):
         wraps = position == align.rfind("<")
-        justify = "left" if side == "<" else "right"
-        table.add_column(styled(heading), justify=justify, no_wrap=not wraps, overflow="fold")  # type: ignore[arg-type]
+        table.add_column(
+            styled(heading), justify="left" if side == "<" else "right", no_wrap=not wraps, overflow="fold"
+        )
     for row in rows:
         table.add_row(*map(styled, row))
     with console.capture() as drawn:
         console.print(table)
     lines = [line.rstrip() for line in drawn.get().splitlines()]
-    longest = max((len(line) for line in lines if line.strip("─-")), default=0)
-    # The rule under the header would otherwise be as wide as a pipe is.
-    sys.stdout.writelines(f"{line if line.strip('─-') else line[: min(longest, 80)]}\n" for line in lines)
+    # In a pipe, the rule under the header would be as long as the longest title.
+    sys.stdout.writelines(f"{line if line.strip('─-+') else line[:_LONGEST_RULE]}\n" for line in lines)
 
 
 @contextmanager
