@@ -7,7 +7,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Awaitable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -121,9 +121,9 @@ async def _connect(bot: Bot, token: str) -> None:
     background: list[asyncio.Task[None]] = []
     try:
         await bot.login(token)
-        background += [asyncio.create_task(sync_commands(bot))]
+        background += [asyncio.create_task(_logging_errors(sync_commands(bot)))]
         await asyncio.wait(background, timeout=1)  # as a rule, the commands are there before the bot shows up
-        background += [asyncio.create_task(work()) for work in bot.background]
+        background += [asyncio.create_task(_logging_errors(work())) for work in bot.background]
         gc.freeze()  # full collections would otherwise walk every imported module, and stall the loop
         await bot.connect()
     except discord.LoginFailure:
@@ -143,6 +143,13 @@ async def _connect(bot: Bot, token: str) -> None:
         ) from error
     finally:
         await _cancel(background)
+
+
+async def _logging_errors(work: Awaitable[None]) -> None:
+    try:
+        await work
+    except Exception:
+        log.exception("Background work has stopped.")
 
 
 async def _cancel(tasks: list[asyncio.Task[None]]) -> None:

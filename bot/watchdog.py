@@ -35,12 +35,17 @@ class Watchdog:
         self._started_at = time.monotonic()
         self._down_since: float | None = self._started_at
         self._logins: deque[float] = deque(maxlen=MOST_LOGINS_AN_HOUR + 1)
-        for handler in (self.on_connect, self.on_resumed, self.on_disconnect):
+        self._pace_logins = bot.before_identify_hook
+        for handler in (self.before_identify_hook, self.on_connect, self.on_resumed, self.on_disconnect):
             setattr(bot, handler.__name__, handler)
+
+    async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
+        """Counts attempts, since Discord does too, whether or not a session comes of them."""
+        self._logins.append(time.monotonic())
+        await self._pace_logins(shard_id, initial=initial)
 
     async def on_connect(self) -> None:
         log.info("Connected to Discord.")
-        self._logins.append(time.monotonic())
         await self.on_resumed()
 
     async def on_resumed(self) -> None:

@@ -23,8 +23,9 @@ _HOW_TO_EXPORT = (
 
 
 def register(bot: Bot) -> None:
-    for command in (link, import_, forget):
-        bot.tree.add_command(command)
+    bot.tree.add_command(link)
+    bot.tree.add_command(import_)
+    bot.tree.add_command(forget)
 
 
 @app_commands.command(

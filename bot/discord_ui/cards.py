@@ -15,15 +15,21 @@ from data.titles import Title
 COLOR = 0xE85D75
 
 _CARD_LENGTH = 6000 // PICKS_PER_PAGE
+_SYNOPSIS_LENGTH = 140
 _MOST_REASONS = 3
 # A card takes the first that fits: the synopsis's length, the most reasons, and the most names in a row.
-_LAYOUTS = ((160, MOST_NAMED, MAX_MEMBERS), (80, _MOST_REASONS, MOST_NAMED), (0, 1, 2), (0, 0, 1))
+_LAYOUTS = (
+    (_SYNOPSIS_LENGTH, MOST_NAMED, MAX_MEMBERS),
+    (80, _MOST_REASONS, MOST_NAMED),
+    (0, 1, 2),
+    (0, 0, 1),
+)
 # Discord refuses the whole message over one malformed address.
 _PICTURE = re.compile(r"https?://[a-z0-9-]+(\.[a-z0-9-]+)+/[\w./%?=&~+-]{1,1000}", re.ASCII)
 _CREDIT = re.compile(r"\[Written by MAL Rewrite\]|\(Source:[^)]*\)")
 
 
-def title_card(title: Title, synopsis_length: int = 160) -> discord.Embed:
+def title_card(title: Title, synopsis_length: int = _SYNOPSIS_LENGTH) -> discord.Embed:
     """The facts alone, with nothing about any member."""
     lines = []
     if english := english_name(title):
@@ -57,7 +63,8 @@ def pick_card(
         fields = {
             "Predicted score": _scores(pick, seats),
             "Because you liked": "\n".join(
-                escape(titles[anime_id].title, 60) + (f" ({names(fans, 2)})" if len(seats) > 1 else "")
+                escape(titles[anime_id].title, 45)
+                + (f" ({names(fans, min(most, 3))})" if len(seats) > 1 else "")
                 for anime_id, fans in liked[:most_reasons]
             ),
             "Planned by": names(pick.planned_by, min(most, MOST_NAMED)),

@@ -3,7 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable, Coroutine
-from typing import Any, Literal
+from typing import Any, Concatenate, Literal
 
 import discord
 from discord import app_commands
@@ -12,7 +12,7 @@ from data.filters import CHOICES, HELP, RANGES, Filters
 from data.genres import LABELS, find_label, nearest_label
 from data.titles import ADULT_GENRES
 
-Callback = Callable[..., Coroutine[Any, Any, None]]
+Callback = Callable[Concatenate[discord.Interaction[Any], ...], Coroutine[Any, Any, None]]
 
 MOST_CHOICES = 25
 LONGEST_CHOICE = 100

@@ -9,7 +9,7 @@ from bot.app import App
 from bot.discord_ui.actions import Action
 from bot.discord_ui.cards import pick_card
 from bot.discord_ui.screens import Row
-from bot.discord_ui.text import ago, escape, seat_name
+from bot.discord_ui.text import ago, escape, length, seat_name
 from bot.usecases.recommend import titles_of
 from bot.wording import listed
 from data.filters import Filters
@@ -52,14 +52,16 @@ def page_buttons(turn: Action, key: object, page: int, pages: int) -> Row:
     ]
 
 
-def roster(seats: Sequence[Seat]) -> str:
-    """At most 1,300 characters."""
-    return listed(
-        [
-            seat_name(seat) + (f" (imported {ago(seat.imported_at)})" if seat.imported_at else "")
-            for seat in seats
-        ]
-    )
+def roster(seats: Sequence[Seat], limit: int = 1300) -> str:
+    """The default has room for the largest group."""
+    names = [
+        seat_name(seat) + (f" (imported {ago(seat.imported_at)})" if seat.imported_at else "")
+        for seat in seats
+    ]
+    shown = len(names)
+    while length(listed(names, shown)) > limit:
+        shown -= 1
+    return listed(names, shown)
 
 
 def describe_filters(filters: Filters) -> str:

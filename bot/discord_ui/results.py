@@ -20,7 +20,7 @@ from bot.discord_ui.pages import (
     roster,
 )
 from bot.discord_ui.screens import Row, Screen, deferring, show
-from bot.discord_ui.text import escape
+from bot.discord_ui.text import escape, length
 from bot.usecases.members import ListsUnavailableError, Source, Who, as_typed, fetch_members, parse_member
 from bot.usecases.recommend import check_privacy, private_owners, recommend
 from bot.wording import MOST_NAMED
@@ -35,6 +35,7 @@ log = logging.getLogger(__name__)
 
 REWATCHERS = 2
 
+_HEADER_LENGTH = 1850  # of 2,000, which leaves room to say that the result could not be saved
 _ANY_GENRE = "Any genre"
 # A menu holds 25 options, so these are the ones most asked for. The `genres` option takes them all.
 _MENU_GENRES = (
@@ -93,8 +94,12 @@ async def _load(app: App, result_id: str) -> Result:
     raise InputError("These picks are no longer kept; run the command again for new ones.")
 
 
+async def _sources_of(interaction: Interaction, query: Query) -> list[Source]:
+    return await check_group(interaction, [parse_member(member) for member in query.members])
+
+
 async def _rank_again(interaction: Interaction, query: Query, *, fetches: bool = False) -> None:
-    sources = await check_group(interaction, [parse_member(member) for member in query.members])
+    sources = await _sources_of(interaction, query)
     check_privacy(sources, query, interaction.user.id)
     bot = interaction.client
     (bot.fetch_limit if fetches else bot.rerank_limit).spend(interaction.user.id)
@@ -115,8 +120,9 @@ async def _rank_and_show(interaction: Interaction, sources: Sequence[Source], qu
         result = await recommend(app, members, query)
         assert result.ranking
         screen = await _draw(app, result, result.ranking, 0)
-    # A fetch can take a minute, in which a member may have asked to be forgotten.
-    await check_group(interaction, [parse_member(member) for member in query.members])
+    # A fetch can take a minute, in which a member may have asked to be forgotten, or gone private.
+    if set(private_owners(await _sources_of(interaction, query))) - set(private_owners(sources)):
+        raise InputError("A member has just made their list private, so ask again.")
     try:
         await ResultStore(app.db).save(result, app.clock())
     except StorageError as error:
@@ -139,13 +145,16 @@ async def _draw(app: App, result: Result, ranking: Ranking, page: int) -> Screen
     query, pages = result.query, page_count(ranking.picks)
     small_print = [f"Page {page + 1} of {pages}" if ranking.picks else "", describe_filters(query.filters)]
     lines = [
-        f"**{escape(query.heading, 100)}**" + (f" for {roster(result.seats)}" if result.seats else ""),
+        f"**{escape(query.heading, 100)}**",
         *notes(
             result.seats, ranking, query.filters, catalog_loading=result.catalog_loading, viewer=query.viewer
         ),
     ]
     if any(small_print):
         lines.append("-# " + " · ".join(filter(None, small_print)))
+    if result.seats:
+        room = _HEADER_LENGTH - length("\n".join(lines))
+        lines[0] += f" for {roster(result.seats, room)}"
     return Screen(
         "\n".join(lines),
         await draw_cards(app, picks_on(ranking.picks, page), result.seats, query.viewer),

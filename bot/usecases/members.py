@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scraper.accounts import Account, parse_account
-from scraper.lists import FetchedList
 
 from bot.app import App
 from data.errors import AniPartyError, InputError
@@ -15,10 +13,13 @@ from data.limits import COMMAND_SECONDS, MAX_MEMBERS
 from data.lists import AnimeList, Status
 from data.results import Seat, mention
 from data.store.people import PeopleStore, Profile
+from scraper.accounts import Account, parse_account
+from scraper.lists import FetchedList
 
 _WORD = re.compile(r"<[@#][^<>\s]*>|[^\s,;，、<>]+")
 _MENTION = re.compile(r"<@!?([0-9]{1,19})>")
-_FAVORITE_SCORE = 10
+_JOINING_WORDS = ("and", "&", "+")  # an account named "and" can still be typed as mal:and
+_FAVORITE_SCORE = 9  # or the list's best. With nothing but tens, every prediction would be near ten
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +81,8 @@ class NoListError(InputError):
 def parse_members(text: str) -> list[Account | Person]:
     """Names, links and mentions, split by spaces or commas. Each counts once, in the order typed."""
     text = re.sub(r"(?i)\b(anilist|mal):\s+", r"\1:", text)
-    who = list(dict.fromkeys(parse_member(word) for word in _WORD.findall(text)))
+    words = [word for word in _WORD.findall(text) if word.lower() not in _JOINING_WORDS]
+    who = list(dict.fromkeys(parse_member(word) for word in words))
     if not who:
         raise InputError("Name at least one member: a MAL name, a profile link, anilist:NAME or a mention.")
     check_group_size(len(who))
@@ -194,9 +196,9 @@ def _with_favorites(anime_list: AnimeList, ids: Sequence[int]) -> AnimeList:
         return anime_list
     # A favourite that they are still watching must not make its sequel ready.
     watching = set(anime_list.ids[anime_list.statuses == Status.WATCHING].tolist())
+    score = float(anime_list.scores.max(initial=_FAVORITE_SCORE))
     favorites = AnimeList.of(
-        (anime_id, _FAVORITE_SCORE, Status.WATCHING if anime_id in watching else Status.COMPLETED)
-        for anime_id in ids
+        (anime_id, score, Status.WATCHING if anime_id in watching else Status.COMPLETED) for anime_id in ids
     )
     return _first_wins(favorites, anime_list)
 

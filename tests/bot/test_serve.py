@@ -2,8 +2,11 @@
 
 import asyncio
 import signal
+import sys
+import threading
 
 import pytest
+from discord.gateway import KeepAliveHandler
 
 from bot import watchdog
 from bot.app import open_app
@@ -79,6 +82,27 @@ async def test_without_a_token_nothing_connects(data_dir, mal, discord):
     assert not discord.requests + mal.requests
 
 
+BLOCKED_BOT = """
+import time
+from bot import serve, watchdog
+from bot.cli.main import main
+
+async def block(bot):
+    time.sleep(600)
+
+watchdog.STUCK_SECONDS = 2
+serve.sync_commands = block
+main()
+"""
+
+
+async def test_a_blocked_event_loop_ends_the_process_and_says_where(data_dir, mal, discord):
+    program = (sys.executable, "-P", "-c", BLOCKED_BOT)
+    async with bot_process(data_dir, mal, discord, ready=False, program=program) as running:
+        assert await asyncio.wait_for(running.process.wait(), 60) == 1
+    assert "in block" in running.log
+
+
 @pytest.fixture
 async def run(data_dir, mal, discord, clock, monkeypatch):
     """Starts `run_bot` in this process, with a watchdog that looks often."""
@@ -100,6 +124,9 @@ async def run(data_dir, mal, discord, clock, monkeypatch):
     for task in tasks:
         task.cancel()
     await asyncio.gather(*tasks, return_exceptions=True)
+    for thread in threading.enumerate():
+        if isinstance(thread, KeepAliveHandler):  # discord.py leaves one behind if stopped while logging in
+            thread.stop()
 
 
 async def test_a_gateway_that_stays_silent_ends_the_bot(run, discord, data_dir, monkeypatch):

@@ -94,13 +94,13 @@ class BotProcess:
 
 
 @asynccontextmanager
-async def bot_process(data_dir, mal, discord, *, ready=True, **settings):
+async def bot_process(data_dir, mal, discord, *, ready=True, program=(ANIPARTY,), **settings):
     """`aniparty run`. Settings go by their names in capitals."""
     logins = discord.gateway.logins
     log_path = data_dir.with_name(f"bot-{len(list(data_dir.parent.glob('bot-*.log')))}.log")
     with log_path.open("wb") as log:
         process = await asyncio.create_subprocess_exec(
-            *(ANIPARTY, "run"),
+            *(*program, "run"),
             stdout=log,
             stderr=log,
             cwd=data_dir.parent,

@@ -198,16 +198,17 @@ async def test_forget_leaves_no_trace_of_the_caller_and_keeps_everyone_else(bot,
     assert "Page 2" in (await bob.click(bobs_own, "Next")).text
 
 
-async def test_someone_forgotten_during_a_fetch_is_not_stored_again(bot, discord, mal):
+@pytest.mark.parametrize(("command", "options"), [("forget", {}), ("import", {"share": False})])
+async def test_withdrawing_during_a_fetch_takes_effect_at_once(bot, discord, mal, command, options):
     ann = discord.person("Ann")
-    await ann.command("favorites", title="Monster")
+    await ann.command("import", file=EXPORT, share=True)
     mal.delay = 1
     reply = await discord.person("Bob").command("recommend", users=f"{ann.mention} Bea", wait=False)
     await eventually(lambda: mal.requests)
-    await ann.command("forget")
+    await ann.command(command, **options)
     await reply.answered.wait()
     assert not reply.message.embeds
-    assert str(ann.id) not in all_rows(bot.app.db.path)
+    assert ann.mention not in all_rows(bot.app.db.path)
 
 
 async def test_fetched_lists_are_never_written_down(bot, discord, mal, data_dir):

@@ -87,7 +87,7 @@ def test_unknown_facts_are_left_out(title, line):
     "address", ["", "N/A", "javascript:alert(1)", "https://cdn.test/a b.jpg", "https:///a.jpg"]
 )
 def test_a_malformed_cover_address_is_left_out(address):
-    assert "thumbnail" not in title_card(replace(SHOW, image_url=address)).to_dict()
+    assert "thumbnail" not in title_card(replace(SHOW, image_url=address), 0).to_dict()
 
 
 def assert_five_fit(title, size):

@@ -6,11 +6,14 @@ import discord as discord_py
 import pytest
 
 from data.filters import HELP
+from data.genres import THEMES
 from data.limits import MAX_MEMBERS
 from data.lists import Status
 from data.sample.load import sample_lists, sample_titles
+from data.store.people import ImportedList, PeopleStore
 from data.store.results import ResultStore
 from tests.standins.mal import CLIENT_ID, Fault
+from tests.support.database import full_disk
 
 TITLES = {title.anime_id: title for title in sample_titles()}
 LISTS = sample_lists()
@@ -192,6 +195,18 @@ async def test_the_longest_names_and_notes_fit_on_every_page(bot, discord, mal, 
     assert "still loading" in reply.text
     assert "a copy from" in reply.text
     assert len((await ann.click(reply.message, "Last")).message.anime_ids) > 0
+
+
+async def test_the_ages_of_many_imports_fit_beside_the_notes(bot, discord, clock):
+    for user_id in range(2**62, 2**62 + MAX_MEMBERS):
+        await PeopleStore(bot.app.db).save_import(user_id, ImportedList(LISTS["Aki"], clock(), shared=False))
+    await bot.app.db.execute("UPDATE catalog_state SET loading = 1")
+    users = " ".join(f"<@{2**62 + n}>" for n in range(MAX_MEMBERS))
+    async with full_disk(bot.app.db):
+        reply = await discord.person("Ann").command(
+            "recommend", users=users, exclude=", ".join(THEMES), seen_by=25
+        )
+    assert all(note in reply.text for note in ("imported", "private list", "still loading", "disk is full"))
 
 
 async def test_names_show_as_typed_and_nobody_is_pinged(bot, discord, mal):

@@ -25,6 +25,7 @@ from data.store.people import PeopleStore
         ("<@1><@!1><@2>ann", ["<@1>", "<@2>", "ann"]),
         ("ann;bob\ncy\N{NO-BREAK SPACE}dee，eli", ["ann", "bob", "cy", "dee", "eli"]),
         ("AniList: ann <https://anilist.co/user/Ann/> ann", ["anilist:ann", "ann"]),
+        ("ann, bob AND cy & mal:and", ["ann", "bob", "cy", "and"]),
         ("12345 -dash-", ["12345", "-dash-"]),
     ],
 )
@@ -70,9 +71,9 @@ async def test_marks_add_to_a_list_without_overruling_how_it_was_watched(empty_a
     assert member.anime_list.entries() == [
         (dropped, 3, Status.DROPPED),
         (planned, 0, Status.COMPLETED),
-        (watching, 10, Status.WATCHING),
-        (loved, 10, Status.COMPLETED),
-        (new, 10, Status.COMPLETED),
+        (watching, 9, Status.WATCHING),
+        (loved, 9, Status.COMPLETED),
+        (new, 9, Status.COMPLETED),
     ]
 
 
