@@ -1,14 +1,13 @@
 """Built indexes on disk, named by the code, model and catalogue revision that made them."""
 
-import asyncio
 import hashlib
 import logging
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import recommender
+from bot.blocking import run_blocking
 from bot.models import ModelFiles
 from data.errors import AniPartyError
 from data.store.catalog import CatalogStore
@@ -21,14 +20,24 @@ log = logging.getLogger(__name__)
 _MODELS_KEPT = 3
 
 
+def _code_version() -> str:
+    """An upgrade can change the rules that an index has baked in without changing the model."""
+    digest = hashlib.blake2b(digest_size=4)
+    for source in sorted(Path(recommender.__file__).parent.rglob("*.py")):
+        digest.update(source.read_bytes())
+    return digest.hexdigest()
+
+
 @dataclass(frozen=True, slots=True)
 class IndexCache:
     """Holds the newest index of each recent model. Losing it costs only time. Its methods block."""
 
     folder: Path
+    # Travels to the worker, which would otherwise disagree after an upgrade under a running bot.
+    version: str = field(default_factory=_code_version)
 
     def path(self, fingerprint: str, revision: str) -> Path:
-        return self.folder / f"index-{_code_version()}-{fingerprint}-{revision}.npz"
+        return self.folder / f"index-{self.version}-{fingerprint}-{revision}.npz"
 
     def newest_revision(self, fingerprint: str) -> str | None:
         files = self._newest_first(self.path(fingerprint, "*").name)
@@ -77,7 +86,7 @@ class Built:
 def build_cached_index(database: Path, files: ModelFiles, cache: IndexCache) -> Built:
     """Runs in a worker, which reads the catalogue itself so that the bot never holds it."""
     model = files.load()
-    revision, titles, relations = asyncio.run(_read_catalog(database))
+    revision, titles, relations = run_blocking(_read_catalog(database))
     index = build_index(titles, relations, model)
     try:
         cache.save(index, model.fingerprint, revision)
@@ -91,12 +100,3 @@ async def _read_catalog(database: Path) -> tuple[str, list[Title], list[Relation
         catalog = CatalogStore(db)
         # The revision comes first: a write in between then causes one build too many, never one too few.
         return (await catalog.state()).revision, await catalog.everything(), await catalog.relations()
-
-
-@cache
-def _code_version() -> str:
-    """An upgrade can change the rules that an index has baked in without changing the model."""
-    digest = hashlib.blake2b(digest_size=4)
-    for source in sorted(Path(recommender.__file__).parent.rglob("*.py")):
-        digest.update(source.read_bytes())
-    return digest.hexdigest()

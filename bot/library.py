@@ -5,7 +5,6 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from recommender.ranking import Ranker
 from threadpoolctl import threadpool_limits
 
 from bot.index_cache import IndexCache, build_cached_index
@@ -16,8 +15,10 @@ from data.store.catalog import CatalogStore
 from data.store.database import Database
 from recommender.index import Index
 from recommender.model.model import Model
+from recommender.ranking import Ranker
 
 FIRST_TITLES_WAIT_SECONDS = 45.0
+_BUILD_ATTEMPTS = 3
 
 
 class CatalogNotReadyError(AniPartyError):
@@ -76,7 +77,7 @@ class Library:
     async def update(self) -> Ranker:
         """Take in everything that was stored before this call."""
         async with self._swapping:
-            while True:
+            for _ in range(_BUILD_ATTEMPTS):
                 model, revision = await self.model(), (await self._catalog.state()).revision
                 if ranker := await self._load(model, revision):
                     return ranker
@@ -88,6 +89,7 @@ class Library:
                     ranker := await self._load(model, built.revision, built.unsaved)
                 ):
                     return ranker
+        raise AniPartyError("A new index could not be loaded; if AniParty was just upgraded, restart it.")
 
     async def catch_up(self) -> None:
         """Called every few seconds. Builds only once the catalogue has stopped changing."""

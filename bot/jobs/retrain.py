@@ -1,6 +1,5 @@
 """Trains the local layer on the stored lists, and adopts it only if it does better."""
 
-import asyncio
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from bot.app import App
+from bot.blocking import run_blocking
 from bot.memory import available_memory
 from bot.models import ModelFiles
 from data.errors import AniPartyError, InputError
@@ -102,7 +102,7 @@ def _train(
         )
     base = load_model(base_path)
     in_use = ModelFiles(base_path, layer_path).load_layer(base)
-    trial = train_layer(base, *asyncio.run(_read(database)), in_use=in_use, progress=progress)
+    trial = train_layer(base, *run_blocking(_read(database)), in_use=in_use, progress=progress)
     if trial.layer is not None:
         save_layer(trial.layer, layer_path)
     return base.fingerprint, Retrained(trial.layer is not None, trial.before, trial.after, trial.held_back)
