@@ -18,10 +18,7 @@ from recommender.training.fit import train_model
 
 def train_whole_model(output: Path) -> None:
     check_destination(output)
-    stored = read_stored()
-    if not stored.lists:
-        raise InputError("There are no lists to train on; add some with `aniparty import lists FILE`.")
-    model = train_model(*stored, progress=note)
+    model = train_model(*read_stored(), progress=note)
     save_model(model, output)
     size = f"{output.stat().st_size / 10**6:,.1f} MB"
     say(f"Saved a model from {counted(model.list_count, 'list')} to {output} ({size}).")

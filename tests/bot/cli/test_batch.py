@@ -17,7 +17,7 @@ def line(**changes):
     return json.dumps({"id": 7, "members": [[ENTRY]]} | changes)
 
 
-def test_answers_each_line_in_order_with_no_network(aniparty, filled, mal):
+def test_answers_each_line_in_order_with_no_network(aniparty, data_dir, mal):
     lines = [
         line(id="a", count=3),
         "",
@@ -41,7 +41,7 @@ def test_an_empty_catalogue_is_not_filled(aniparty, mal):
     assert not mal.requests
 
 
-def test_a_file_that_is_no_model(aniparty, filled, tmp_path):
+def test_a_file_that_is_no_model(aniparty, data_dir, tmp_path):
     (tmp_path / "model.npz").write_text("no model")
     assert "model.npz" in refusal(aniparty("batch", "--model", "model.npz", stdin=line()))
 

@@ -1,3 +1,4 @@
+from data.sample.load import sample_titles
 from tests.standins.mal import Fault
 from tests.support.outcomes import json_output, output, refusal
 
@@ -19,8 +20,12 @@ def test_recommend_fills_an_empty_folder_and_shows_progress(aniparty):
     assert " of " in process.stderr
 
 
-def test_crawl_states_the_terms_and_keeps_to_its_budget(aniparty, filled, mal):
+def test_crawl_states_the_terms_and_keeps_to_its_budget(aniparty, data_dir, mal):
     process = aniparty("crawl", "--budget", 3)
     assert "in 3 requests" in output(process)
     assert "terms" in process.stderr.splitlines()[0]
     assert len(mal.requests) == 3
+
+
+def test_a_whole_refresh(aniparty):
+    assert output(aniparty("refresh")).endswith(f"{len(sample_titles())} in all.\n")

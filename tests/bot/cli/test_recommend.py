@@ -8,7 +8,7 @@ from tests.standins.mal import Fault
 from tests.standins.mal_pages import export_xml
 from tests.support.outcomes import json_output, output, refusal
 
-pytestmark = pytest.mark.usefixtures("filled")
+pytestmark = pytest.mark.usefixtures("data_dir")
 
 
 def test_names_links_and_exports_mix(aniparty, tmp_path):

@@ -24,7 +24,7 @@ def test_bad_relations_keep_the_catalogue_out_too(aniparty, tmp_path):
     assert not (tmp_path / "data").exists()
 
 
-def test_kaggles_old_figures_only_fill_gaps(aniparty, filled, tmp_path):
+def test_kaggles_old_figures_only_fill_gaps(aniparty, data_dir, tmp_path):
     (tmp_path / "anime.csv").write_text(
         "anime_id,name,rating\n1,Cowboy Bebop,1.5\n7,Witch Hunter Robin,7.3\n"
     )

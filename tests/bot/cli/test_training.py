@@ -6,7 +6,7 @@ import pytest
 from data.sample.load import sample_titles
 from tests.support.outcomes import json_output, output, refusal
 
-pytestmark = pytest.mark.usefixtures("filled")
+pytestmark = pytest.mark.usefixtures("data_dir")
 TITLES = sample_titles()
 
 
@@ -51,7 +51,9 @@ def test_the_local_layer_the_evaluation_and_the_report(aniparty, tmp_path):
 
 @pytest.mark.parametrize("words", ["train", "train --output own.npz", "evaluate"])
 def test_without_lists(aniparty, words):
-    assert "import" in refusal(aniparty(*words.split()))
+    process = aniparty(*words.split())
+    assert process.returncode == 2
+    assert "import" in process.stderr.splitlines()[-1]
 
 
 def test_a_saved_model_is_not_scored_on_lists_it_may_have_seen(aniparty, tmp_path):

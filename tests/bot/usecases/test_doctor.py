@@ -5,20 +5,15 @@ import pytest
 
 from bot.usecases.doctor import Verdict, check_up
 from data.store.jobs import JobRecord, JobStore
-from tests.standins.discord import TOKEN, FakeDiscord
+from tests.standins.discord import TOKEN
 from tests.standins.mal import CLIENT_ID, Fault
 from tests.support.app import make_settings
 
 
 @pytest.fixture
-async def discord():
-    async with FakeDiscord() as standin:
-        standin.bot_public = False
-        yield standin
-
-
-@pytest.fixture
 def check(tmp_path, mal, discord, clock):
+    discord.bot_public = False
+
     async def check(**overrides):
         good = {"discord_token": TOKEN, "mal_client_id": CLIENT_ID, "discord_api_url": discord.api_url}
         return await check_up(make_settings(tmp_path / "data", mal, **good | overrides), clock)
