@@ -12,6 +12,7 @@ from bot.jobs.progress import Progress, quietly
 from bot.jobs.rotation import Listing, RankingPage
 from data.errors import AniPartyError
 from data.merging import Source
+from data.seasons import Season
 from data.store.jobs import JobStore
 from data.titles import Title
 from scraper.errors import NotFoundError, ServiceDownError, UnreadableReplyError
@@ -20,7 +21,7 @@ from scraper.http import Priority
 log = logging.getLogger(__name__)
 
 _AT_ONCE = 4  # enough to fetch one page while others are being parsed
-_SPARSE_BEFORE = 1970  # many earlier seasons hold nothing, and how MAL shows that is not known
+_SPARSE_BEFORE = 1970
 
 
 def live_source(app: App) -> Source:
@@ -58,32 +59,42 @@ class ListingRun:
 
     async def _batch(self, batch: list[Listing]) -> None:
         outcomes = await asyncio.gather(*map(self._update, batch), return_exceptions=True)
-        errors = {listing: error for listing, error in zip(batch, outcomes, strict=True) if error}
-        all_failed = len(errors) == len(batch)
-        for listing, error in errors.items():
-            its_own_fault = isinstance(error, ServiceDownError) and not all_failed
-            if not (its_own_fault or isinstance(error, UnreadableReplyError)):
+        any_arrived = None in outcomes
+        for listing, error in zip(batch, outcomes, strict=True):
+            if error is None:
+                continue
+            if isinstance(error, UnreadableReplyError) and await self._may_be_empty(listing):
+                await store_listing(self._app, listing, [])
+                any_arrived = True
+            elif isinstance(error, UnreadableReplyError) or (
+                isinstance(error, ServiceDownError) and any_arrived
+            ):
+                log.info("%s was left as it was: %s", listing.label, error)
+                await JobStore(self._app.db).note_listing_failed(str(listing), self._app.clock())
+                self.passed_over = error
+            else:
                 raise error
-            assert isinstance(error, AniPartyError)
-            log.info("%s was left as it was: %s", listing.label, error)
-            await JobStore(self._app.db).note_listing_failed(str(listing), self._app.clock())
-            self.passed_over = error
-        if self.passed_over and all_failed:
+        if self.passed_over and not any_arrived:
             raise self.passed_over
 
-    async def _update(self, listing: Listing) -> None:
-        changed = await store_listing(self._app, listing, await self._fetch(listing))
-        self.changed += changed
-        self.fetched += 1
+    async def _may_be_empty(self, listing: Listing) -> bool:
+        """Many early seasons hold nothing, and how MAL shows that is not known.
 
-    async def _fetch(self, listing: Listing) -> Sequence[Title]:
+        While the current season reads well, the layout is not what is wrong with such a page.
+        """
+        if isinstance(listing, RankingPage) or listing.year >= _SPARSE_BEFORE:
+            return False
+        current = (await JobStore(self._app.db).listings()).get(str(Season.of(self._app.clock().date())))
+        return current is not None and current.failed_at is None
+
+    async def _update(self, listing: Listing) -> None:
         try:
             if isinstance(listing, RankingPage):
-                return (await self._app.mal.ranking(listing.number, self._priority)).titles
-            return await self._app.mal.season(listing, self._priority)
+                titles = (await self._app.mal.ranking(listing.number, self._priority)).titles
+            else:
+                titles = await self._app.mal.season(listing, self._priority)
         except NotFoundError:
-            return []
-        except UnreadableReplyError:
-            if isinstance(listing, RankingPage) or listing.year >= _SPARSE_BEFORE:
-                raise
-            return []
+            titles = []
+        changed = await store_listing(self._app, listing, titles)
+        self.changed += changed
+        self.fetched += 1
