@@ -60,6 +60,8 @@ class DetailsRun:
             await app.catalog.merge_details(title, relations, live_source(app), app.clock().date())
             self.fetched += 1
             self._failures = 0
+            if title.is_adult:
+                await app.library.update()  # until now it could be picked, so this cannot wait
 
 
 async def scheduled_details(app: App) -> datetime:
@@ -68,6 +70,6 @@ async def scheduled_details(app: App) -> datetime:
     run = DetailsRun(app)
     more = await run.work(_SLICE_TITLES, _SLICE_SECONDS)
     if run.fetched:
-        log.info("Fetched the details of %d titles.", run.fetched)
+        log.info("Titles whose details were fetched: %d.", run.fetched)
         await app.library.update()
     return app.clock() + timedelta(hours=0 if more else 1)

@@ -47,7 +47,7 @@ async def scheduled_refresh(app: App) -> datetime:
             await run.work(seconds)
             await _publish(app)
             seconds = min(seconds * 2, LONGEST_SLICE_SECONDS)
-    log.info("Refreshed %d listings; %d titles are new or changed.", run.fetched, run.changed)
+    log.info("Listings refreshed: %d. Titles new or changed: %d.", run.fetched, run.changed)
     if run.passed_over:
         raise run.passed_over
     return (await _rotation(app)).next_due_at()

@@ -57,6 +57,16 @@ async def test_a_missing_or_broken_title_is_kept_and_holds_up_no_other(empty_app
     assert known == [False, False, True, True, True, True]
 
 
+async def test_a_title_found_to_be_adult_leaves_the_picks_at_once(empty_app, mal):
+    await stock(empty_app, mal)
+    empty_app.library.serving = True
+    assert (await empty_app.library.ranker()).catalog.is_start[0]
+    mal.add_titles([show(IDS[0], age_rating="Rx - Hentai")])
+    mal.fail(Fault.TOO_MANY, after=1)
+    await run_job(empty_app, DETAILS)
+    assert not (await empty_app.library.ranker()).catalog.is_start[0]
+
+
 async def test_a_changed_layout_stops_the_job_early(empty_app, mal):
     await stock(empty_app, mal)
     mal.fail(Fault.CHANGED_LAYOUT)
