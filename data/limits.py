@@ -11,3 +11,4 @@ MAX_PICKS = 100
 PICKS_PER_PAGE = 5
 FETCHING_COMMANDS_PER_MINUTE = 6
 LIST_CACHE_BYTES = 50_000_000
+LARGEST_NUMBER = 2**31 - 1  # of an id or a count, which are kept in 32 bits

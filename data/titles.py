@@ -3,6 +3,18 @@
 from dataclasses import dataclass
 
 ADULT_GENRES = frozenset({"Hentai", "Erotica"})
+TYPES = ("TV", "Movie", "OVA", "ONA", "Special", "TV Special", "Music", "CM", "PV")
+RELATIONS = (
+    *("sequel", "prequel", "parent", "alternative", "side_story"),
+    *("spin_off", "summary", "character", "other", "adaptation"),
+)
+# MAL has finer names for some.
+RELATION_ALIASES = {
+    "parent_story": "parent",
+    "full_story": "parent",
+    "alternative_version": "alternative",
+    "alternative_setting": "alternative",
+}
 
 
 def title_url(anime_id: int) -> str:
@@ -18,7 +30,7 @@ class Title:
     title_english: str | None = None
     title_japanese: str | None = None
     synonyms: tuple[str, ...] = ()
-    type: str | None = None  # TV, Movie, OVA, ONA, Special, TV Special, Music, CM, PV
+    type: str | None = None  # one of TYPES
     episodes: int | None = None
     duration_min: float | None = None  # of one episode
     status: str | None = None
@@ -65,5 +77,4 @@ class Relation:
 
     anime_id: int
     related_id: int
-    # sequel, prequel, parent, alternative, side_story, spin_off, summary, character, other, adaptation
-    relation: str
+    relation: str  # one of RELATIONS

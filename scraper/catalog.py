@@ -6,7 +6,7 @@ from typing import Any, Protocol, TypeVar
 
 from data.seasons import Season
 from data.titles import Relation, Title
-from scraper.errors import UnreadableReplyError
+from scraper.errors import NotFoundError, UnreadableReplyError
 from scraper.http import HttpClient, Request
 from scraper.limiter import Errand, Priority
 from scraper.parsers.api_titles import (
@@ -46,12 +46,20 @@ class MalCatalog:
         path = f"anime/season/{season.year}/{season.name}"
         if not self.uses_api:
             return await self._fetch(self._http.site(path), priority, parse_season_page, season)
-        titles: list[Title] = []
+        titles: dict[int, Title] = {}
+        offset = 0
         for _ in range(MAX_SEASON_PAGES):
-            page = await self._listing(path, priority, offset=len(titles))
-            titles += page.titles
-            if not page.has_more:
-                return list({title.anime_id: title for title in titles}.values())
+            try:
+                page = await self._listing(path, priority, offset=offset)
+            except NotFoundError:
+                if not titles:
+                    raise
+                page = TitlePage([], has_more=False)
+            known = len(titles)
+            titles |= {title.anime_id: title for title in page.titles}
+            if not page.has_more or len(titles) == known:
+                return list(titles.values())
+            offset += len(page.titles)
         raise UnreadableReplyError(f"MyAnimeList's pages of {season.label} have no end; try again later.")
 
     async def ranking(self, page: int, priority: Priority = Priority.BACKGROUND) -> TitlePage:

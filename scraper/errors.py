@@ -11,6 +11,10 @@ class ServiceDownError(ServiceError):
     """No answer, a server error, a maintenance page, or a reply that broke off."""
 
 
+class PageMissingError(ServiceDownError):
+    """A 404 that is not the site's own, so the page may be there later."""
+
+
 class UnreadableReplyError(ServiceError):
     """A reply without the expected shape, which must never pass for an empty result."""
 
@@ -60,6 +64,10 @@ class UnknownUserError(ListUnavailableError):
 
 class PrivateOrUnknownError(ListUnavailableError):
     """MAL's website gives one answer for both."""
+
+
+class UnexplainedRefusalError(PrivateOrUnknownError):
+    """A bare 403, which the website may give for a private list and for a block."""
 
 
 class EmptyListError(ListUnavailableError):

@@ -6,10 +6,9 @@ import re
 import zlib
 from xml.parsers import expat
 
-from data.limits import MAX_EXPORT_BYTES, MAX_LIST_ENTRIES, MAX_UNPACKED_EXPORT_BYTES
+from data.limits import LARGEST_NUMBER, MAX_EXPORT_BYTES, MAX_LIST_ENTRIES, MAX_UNPACKED_EXPORT_BYTES
 from data.lists import AnimeList, Entry, Status
 from scraper.errors import ExportError
-from scraper.parsers.decoding import LARGEST_NUMBER
 
 _AGAIN = "export the anime list again at myanimelist.net/panel.php?go=export and use that file as it is"
 _FIELDS = frozenset({"series_animedb_id", "my_score", "my_status"})
@@ -40,8 +39,8 @@ def read_export(content: bytes) -> AnimeList:
         raise ExportError(f"The file is empty; {_AGAIN}.")
     if not document.startswith(b"<"):
         raise ExportError(f"The file is not XML or gzipped XML; {_AGAIN}.")
-    if document.count(b"</series_animedb_id>") > MAX_LIST_ENTRIES:
-        raise _too_many_entries()
+    if document.count(b"<series_animedb_id") > MAX_LIST_ENTRIES:
+        raise ExportError(f"The export has too many entries (over {MAX_LIST_ENTRIES:,}); use a shorter list.")
     if any(document.count(mark) > most for mark, most in _MOST_MARKUP.items()):
         raise _too_much_markup()
     if not (entries := _Reader().read(document)):
@@ -61,10 +60,6 @@ def _unpack(content: bytes) -> bytes:
         limit = MAX_UNPACKED_EXPORT_BYTES // 10**6
         raise ExportError(f"The export is too large (over {limit} MB unpacked); {_AGAIN}.")
     return document
-
-
-def _too_many_entries() -> ExportError:
-    return ExportError(f"The export has too many entries (over {MAX_LIST_ENTRIES:,}); use a shorter list.")
 
 
 def _too_much_markup() -> ExportError:
@@ -145,8 +140,6 @@ class _Reader:
         if int(anime_id):
             value = float(score or 0)
             self._entries.append((int(anime_id), max(1.0, value) if value else 0.0, known_status))
-        if len(self._entries) > MAX_LIST_ENTRIES:
-            raise _too_many_entries()
 
     def _bad_entry(self, flaw: str) -> ExportError:
         return ExportError(f"The entry at line {self._parser.CurrentLineNumber} has {flaw}; {_AGAIN}.")

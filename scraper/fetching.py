@@ -13,19 +13,21 @@ from scraper.errors import (
     ListTooLongError,
     NotFoundError,
     PrivateOrUnknownError,
+    UnexplainedRefusalError,
     UnknownUserError,
     UnreadableReplyError,
 )
-from scraper.http import HttpClient, Request
-from scraper.limiter import Errand
-from scraper.parsers.lists import ANILIST_QUERY, parse_anilist, parse_api_list, parse_site_list
-from scraper.replies import check_site_list
+from scraper.http import HttpClient
+from scraper.limiter import Errand, Priority
+from scraper.parsers.lists import ANILIST_QUERY, ListPage, parse_anilist, parse_api_list, parse_site_list
+from scraper.replies import check_not_throttled, check_site_list
 
 T = TypeVar("T")
 
 API_PAGE_SIZE = 1000
 MAX_PAGES = 400  # room for the longest list even at the API's default of 100 a page
 ANILIST_MAX_ENTRIES = 11_000  # AniList silently leaves out the rest
+_NOBODY = "_"  # too short to be anyone's name
 
 
 async def fetch_list(http: HttpClient, account: Account, errand: Errand) -> AnimeList:
@@ -49,11 +51,11 @@ async def fetch_list(http: HttpClient, account: Account, errand: Errand) -> Anim
 
 
 async def _mal_entries(http: HttpClient, name: str, errand: Errand) -> list[Entry]:
-    parse = _at_once(parse_api_list if http.has_client_id else parse_site_list)
+    fetch_page = _api_page if http.has_client_id else _site_page
     entries: dict[int, Entry] = {}
     offset = 0
     for _ in range(MAX_PAGES):
-        page = await http.fetch(_page_request(http, name, offset), parse, errand)
+        page = await fetch_page(http, name, offset, errand)
         known = len(entries)
         entries.update((entry[0], entry) for entry in page.entries)
         if len(entries) > MAX_LIST_ENTRIES:
@@ -68,11 +70,24 @@ async def _mal_entries(http: HttpClient, name: str, errand: Errand) -> list[Entr
     raise UnreadableReplyError("MyAnimeList's pages of a list have no end; try again later.")
 
 
-def _page_request(http: HttpClient, name: str, offset: int) -> Request:
-    if http.has_client_id:
-        path = f"users/{name}/animelist"
-        return http.api(path, fields="list_status", nsfw="true", limit=API_PAGE_SIZE, offset=offset)
-    return http.site(f"animelist/{name}/load.json", check_site_list, status=7, offset=offset)
+async def _api_page(http: HttpClient, name: str, offset: int, errand: Errand) -> ListPage:
+    path = f"users/{name}/animelist"
+    request = http.api(path, fields="list_status", nsfw="true", limit=API_PAGE_SIZE, offset=offset)
+    return await http.fetch(request, _at_once(parse_api_list), errand)
+
+
+async def _site_page(http: HttpClient, name: str, offset: int, errand: Errand) -> ListPage:
+    request = http.site(f"animelist/{name}/load.json", check_site_list, status=7, offset=offset)
+    try:
+        return await http.fetch(request, _at_once(parse_site_list), errand)
+    except UnexplainedRefusalError:
+        # A block refuses every name, and a private list only its own.
+        probe = http.site(f"animelist/{_NOBODY}/load.json", check_not_throttled, status=7, offset=0)
+        await http.fetch(probe, _at_once(len), errand)
+        if errand.priority is Priority.BACKGROUND:
+            raise
+    # A block may just have ended, and nobody should be told that a public list is private.
+    return await http.fetch(request, _at_once(parse_site_list), errand)
 
 
 async def _anilist_entries(http: HttpClient, name: str, errand: Errand) -> list[Entry]:

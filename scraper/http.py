@@ -14,7 +14,13 @@ from yarl import URL
 from data.clock import Clock, system_clock
 from data.limits import MAX_REPLY_BYTES, REPLY_SECONDS
 from scraper.accounts import Site
-from scraper.errors import ServiceDownError, ServiceError, ThrottledError, UnreadableReplyError
+from scraper.errors import (
+    PageMissingError,
+    ServiceDownError,
+    ServiceError,
+    ThrottledError,
+    UnreadableReplyError,
+)
 from scraper.limiter import SHORT_PAUSE, Errand, Limiter, Priority
 from scraper.replies import Reply, check_anilist, check_api, check_site
 
@@ -166,7 +172,7 @@ async def _read(response: aiohttp.ClientResponse) -> bytes:
 def _worth_retrying(error: ServiceError, errand: Errand) -> bool:
     if isinstance(error, ThrottledError):
         return errand.priority is Priority.WAITING and error.seconds <= SHORT_PAUSE
-    return not isinstance(error, _OversizedError)
+    return not isinstance(error, _OversizedError | PageMissingError)
 
 
 def _in_full(error: ServiceError, request: Request) -> ServiceError:
@@ -178,4 +184,4 @@ def _in_full(error: ServiceError, request: Request) -> ServiceError:
     if isinstance(error, UnreadableReplyError):
         advice = "try again later, and update AniParty if it lasts"
         return UnreadableReplyError(f"{site} sent a reply that could not be read; {advice}.")
-    return ServiceDownError(f"{site} {error}; try again in a few minutes.")
+    return type(error)(f"{site} {error}; try again in a few minutes.")

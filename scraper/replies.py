@@ -10,9 +10,11 @@ from scraper.errors import (
     BadClientIdError,
     ListPrivateError,
     NotFoundError,
+    PageMissingError,
     PrivateOrUnknownError,
     ServiceDownError,
     ThrottledError,
+    UnexplainedRefusalError,
     UnreadableReplyError,
 )
 from scraper.parsers.decoding import decode
@@ -62,11 +64,17 @@ def check_site(reply: Reply) -> None:
 
 
 def check_site_list(reply: Reply) -> None:
-    """A 403 is about the list when it is JSON, as load.json's own answers are, and a block when it is not."""
-    refused = reply.status == HTTPStatus.FORBIDDEN and _error_body(reply) is not None
-    if refused or reply.status == HTTPStatus.BAD_REQUEST:
+    forbidden = reply.status == HTTPStatus.FORBIDDEN and not _asks_for_click(reply)
+    if reply.status == HTTPStatus.BAD_REQUEST or (forbidden and _error_body(reply) is not None):
         raise PrivateOrUnknownError("MyAnimeList says that this is private or does not exist.")
+    if forbidden:
+        raise UnexplainedRefusalError("MyAnimeList refuses to give this.")
     check_site(reply)
+
+
+def check_not_throttled(reply: Reply) -> None:
+    if _asks_for_click(reply) or reply.status in (*_SLOW_DOWN, HTTPStatus.TEMPORARY_REDIRECT):
+        raise ThrottledError(seconds=reply.retry_after)
 
 
 def check_anilist(reply: Reply) -> None:
@@ -83,14 +91,21 @@ def check_anilist(reply: Reply) -> None:
 
 
 def _check_mal(reply: Reply) -> None:
-    is_page = reply.body[:100].lstrip().startswith(b"<")
-    asks_for_click = is_page and b"display-submit" in reply.body
-    if asks_for_click or reply.status in (*_SLOW_DOWN, HTTPStatus.TEMPORARY_REDIRECT):
-        raise ThrottledError(seconds=reply.retry_after)
-    if is_page and b"is currently under scheduled maintenance" in reply.body:
+    check_not_throttled(reply)
+    if _is_page_with(b"is currently under scheduled maintenance", reply):
         raise ServiceDownError("is down for maintenance")
+    if reply.status == HTTPStatus.NOT_FOUND:
+        raise PageMissingError("is not serving this page (HTTP status 404)")
     if reply.status != HTTPStatus.OK:
         raise ServiceDownError(f"is down (HTTP status {reply.status})")
+
+
+def _asks_for_click(reply: Reply) -> bool:
+    return _is_page_with(b"display-submit", reply)
+
+
+def _is_page_with(words: bytes, reply: Reply) -> bool:
+    return reply.body[:100].lstrip().startswith(b"<") and words in reply.body
 
 
 def _is_sites_own_404(body: bytes) -> bool:

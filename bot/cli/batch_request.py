@@ -14,12 +14,11 @@ from msgspec import Meta
 from bot.usecases.members import check_group_size
 from data.errors import InputError
 from data.filters import Filters
-from data.limits import MAX_LIST_ENTRIES, MAX_PICKS
+from data.limits import LARGEST_NUMBER, MAX_LIST_ENTRIES, MAX_PICKS
 from data.lists import AnimeList
 from data.tables.cells import required
 from data.tables.errors import CellError
 from data.tables.lists import parse_score, parse_status
-from data.tables.numbers import MAX_WHOLE
 
 DEFAULT_COUNT = 10
 _UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
@@ -27,7 +26,7 @@ _parse_status = required(parse_status)
 
 
 class _Entry(msgspec.Struct, gc=False):
-    anime_id: Annotated[int, Meta(ge=1, le=MAX_WHOLE)]
+    anime_id: Annotated[int, Meta(ge=1, le=LARGEST_NUMBER)]
     status: str | int
     score: float | str | None = None
 

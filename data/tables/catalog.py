@@ -14,7 +14,7 @@ from data.tables.dates import dates
 from data.tables.files import read_table, write_table
 from data.tables.numbers import anime_ids, decimal, whole_numbers
 from data.tables.table import Layout, Table
-from data.titles import Title
+from data.titles import TYPES, Title
 
 COLUMNS = tuple(field.name for field in fields(Title))
 LAYOUT = Layout(
@@ -23,7 +23,6 @@ LAYOUT = Layout(
     optional=COLUMNS[2:],
     aliases={"malid": "anime_id", "name": "title", "genre": "genres", "rating": "score", "studio": "studios"},
 )
-TYPES = ("TV", "Movie", "OVA", "ONA", "Special", "TV Special", "Music", "CM", "PV")
 # When Kaggle's table was made, MAL kept these two for explicit titles.
 KAGGLE_ADULT_GENRES = frozenset({"Yaoi", "Yuri"})
 MAX_MINUTES = 10_000

@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterable
 import numpy as np
 from numpy.typing import NDArray
 
+from data.limits import LARGEST_NUMBER
 from data.tables.cells import is_unknown, required, unguarded
 from data.tables.errors import CellError
 from data.tables.table import Table
 
-MAX_WHOLE = 2**31 - 1
 GROUPED = re.compile(r"[1-9][0-9]{0,2}([,. '’])[0-9]{3}(?:\1[0-9]{3})*")
 THOUSANDS_OR_DECIMALS = re.compile(r"[1-9][0-9]{0,2}([,.])000")
 DECIMAL = re.compile(r"[+-]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?")
@@ -27,7 +27,9 @@ def decimal(cell: str, low: float, high: float) -> float | None:
     return _within(float(text.replace(",", ".")), low, high)
 
 
-def whole_numbers(column: Iterable[str], low: int = 0, high: int = MAX_WHOLE) -> Callable[[str], int | None]:
+def whole_numbers(
+    column: Iterable[str], low: int = 0, high: int = LARGEST_NUMBER
+) -> Callable[[str], int | None]:
     """A parser for a column, whose other cells show whether 12.000 is twelve or twelve thousand."""
     grouping_marks = {
         match[1]

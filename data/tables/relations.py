@@ -7,24 +7,14 @@ from data.tables.cells import one_of, required
 from data.tables.files import read_table, write_table
 from data.tables.numbers import anime_ids
 from data.tables.table import Layout
-from data.titles import Relation
+from data.titles import RELATION_ALIASES, RELATIONS, Relation
 
 LAYOUT = Layout("relations", ("anime_id", "related_id", "relation"), (), {"relationtype": "relation"})
-KINDS = (
-    *("sequel", "prequel", "parent", "alternative", "side_story"),
-    *("spin_off", "summary", "character", "other", "adaptation"),
-)
-MAL_KINDS = {
-    "parent_story": "parent",
-    "full_story": "parent",
-    "alternative_version": "alternative",
-    "alternative_setting": "alternative",
-}
 
 
 def read_relations(path: Path) -> list[Relation]:
     table = read_table(path, LAYOUT)
-    kinds = table.values("relation", required(one_of({kind: kind for kind in KINDS}, MAL_KINDS)))
+    kinds = table.values("relation", required(one_of({kind: kind for kind in RELATIONS}, RELATION_ALIASES)))
     ends = (anime_ids(table, name).tolist() for name in ("anime_id", "related_id"))
     return list(dict.fromkeys(map(Relation, *ends, kinds)))
 

@@ -6,7 +6,7 @@ import msgspec
 
 from data.genres import split_labels
 from data.seasons import FIRST_YEAR, LAST_YEAR, SEASON_NAMES, Season
-from data.titles import Relation, Title
+from data.titles import TYPES, Relation, Title
 from scraper.errors import UnreadableReplyError
 from scraper.parsers import wording
 from scraper.parsers.decoding import AnimeId, Count, Score, decode
@@ -18,10 +18,7 @@ LISTING_FIELDS = (
 )
 DETAIL_FIELDS = f"{LISTING_FIELDS},related_anime"
 
-_TYPES = {
-    name.lower().replace(" ", "_"): name
-    for name in ("TV", "Movie", "OVA", "ONA", "Special", "TV Special", "Music", "PV", "CM")
-}
+_TYPES = {name.lower().replace(" ", "_"): name for name in TYPES}
 _STATUSES = {
     "finished_airing": "Finished Airing",
     "currently_airing": "Currently Airing",

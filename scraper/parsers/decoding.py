@@ -4,11 +4,11 @@ from typing import Annotated, TypeVar
 
 import msgspec
 
+from data.limits import LARGEST_NUMBER
 from scraper.errors import UnreadableReplyError
 
 T = TypeVar("T")
 
-LARGEST_NUMBER = 2**31 - 1
 AnimeId = Annotated[int, msgspec.Meta(ge=1, le=LARGEST_NUMBER)]
 Count = Annotated[int, msgspec.Meta(ge=0, le=LARGEST_NUMBER)]
 Score = Annotated[float, msgspec.Meta(ge=0, le=10)]

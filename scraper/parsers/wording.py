@@ -4,16 +4,9 @@ import re
 from datetime import date
 
 from data.seasons import FIRST_YEAR, LAST_YEAR, Season
+from data.titles import RELATION_ALIASES, RELATIONS
 
-_RELATIONS = {
-    "parent_story": "parent",
-    "full_story": "parent",
-    "alternative_version": "alternative",
-    "alternative_setting": "alternative",
-} | {
-    name: name
-    for name in ("sequel", "prequel", "side_story", "spin_off", "summary", "character", "adaptation")
-}
+_RELATIONS = {name: name for name in RELATIONS} | RELATION_ALIASES
 _NO_SYNOPSIS = ("(No synopsis yet.)", "No synopsis information has been added")
 _NO_PICTURE = re.compile("questionmark|/qm_|/icon/|spacer")
 

@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import pytest
@@ -119,3 +120,10 @@ async def test_the_ranking_starts_with_the_largest_audience(mal, connect):
     first, second = await catalog.ranking(0), await catalog.ranking(1)
     assert (first.titles[0].anime_id, len(first.titles), first.has_more) == (501, 500, True)
     assert ([title.anime_id for title in second.titles], second.has_more) == ([1], False)
+
+
+async def test_a_season_ends_where_its_pages_repeat(mal, connect):
+    page = {"data": [{"node": {"id": 1, "title": "One"}}], "paging": {"next": "https://elsewhere.invalid"}}
+    mal.replies["/v2/anime/season/2018/spring"] = json.dumps(page).encode()
+    assert await MalCatalog(await connect(client_id=CLIENT_ID)).season(SPRING) == [Title(1, "One")]
+    assert len(mal.requests) == 2

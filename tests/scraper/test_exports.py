@@ -84,3 +84,9 @@ def test_the_entry_limit():
     assert len(read_export(export_xml(AnimeList.of(entries[:-1])))) == MAX_LIST_ENTRIES
     with pytest.raises(ExportError, match="over 30,000"):
         read_export(export_xml(AnimeList.of(entries)))
+
+
+def test_too_many_entries_are_refused_before_any_is_parsed():
+    entries = b"<anime><series_animedb_id >x</series_animedb_id ></anime>" * (MAX_LIST_ENTRIES + 1)
+    with pytest.raises(ExportError, match="over 30,000"):
+        read_export(inside(entries))

@@ -85,9 +85,8 @@ async def test_private_unknown_and_empty_are_told_apart_where_the_source_allows(
 async def test_each_fault_gets_a_true_message_and_the_next_try_works(
     mal, source, get, clock, fault, monkeypatch
 ):
-    throttling = [Fault.TOO_MANY] + [Fault.REDIRECT, Fault.FORBIDDEN, Fault.NOT_ALLOWED] * (
-        source != "anilist"
-    )
+    at_mal = [Fault.REDIRECT, Fault.FORBIDDEN, Fault.BARE_403, Fault.NOT_ALLOWED]
+    throttling = [Fault.TOO_MANY] + at_mal * (source != "anilist")
     mal.add_list("ann", made_up(5))
     mal.fail(fault)
     with monkeypatch.context() as patch:
@@ -106,11 +105,33 @@ async def test_each_fault_gets_a_true_message_and_the_next_try_works(
     assert len((await get()).anime_list) == 5
 
 
-@pytest.mark.parametrize("fault", [Fault.DOWN, Fault.CUT_SHORT, Fault.HTML_FOR_JSON, Fault.TOO_MANY])
+@pytest.mark.parametrize(
+    "fault", [Fault.DOWN, Fault.CUT_SHORT, Fault.HTML_FOR_JSON, Fault.TOO_MANY, Fault.BARE_403]
+)
 @pytest.mark.usefixtures("short_pauses")
 async def test_one_bad_reply_is_retried(mal, get, fault):
     mal.add_list("ann", made_up(5))
     mal.fail(fault, times=1)
+    assert len((await get()).anime_list) == 5
+
+
+async def test_a_403_for_one_name_is_a_private_list_and_pauses_nobody(mal, open_lists, monkeypatch):
+    monkeypatch.setattr("scraper.limiter.PAUSES", (60,))
+    mal.add_list("bob", made_up(5))
+    mal.fail(Fault.BARE_403, match="/ann/")
+    lists = await open_lists()
+    with pytest.raises(errors.PrivateOrUnknownError, match="make it public"):
+        await lists.get(ANN)
+    assert len((await lists.get(parse_account("bob"))).anime_list) == 5
+
+
+async def test_a_slow_reply_is_read_until_its_time_is_up(mal, get, monkeypatch):
+    mal.add_list("ann", made_up(5))
+    mal.delay = 0.2
+    monkeypatch.setattr("scraper.http.REPLY_SECONDS", 0.1)
+    with pytest.raises(errors.ServiceDownError, match="too slow"):
+        await get()
+    monkeypatch.setattr("scraper.http.REPLY_SECONDS", 2)
     assert len((await get()).anime_list) == 5
 
 

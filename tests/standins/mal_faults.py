@@ -16,6 +16,7 @@ class Fault(Enum):
     HANG = auto()
     REDIRECT = auto()  # throttling: a 307 to an address that never answers
     FORBIDDEN = auto()  # throttling: 403
+    BARE_403 = auto()  # throttling when every request gets it, or else a private list
     NOT_ALLOWED = auto()  # throttling: 405
     TOO_MANY = auto()  # throttling: 429
     MAINTENANCE = auto()  # with status 200
@@ -48,6 +49,8 @@ async def spoil(fault, service, request, response, retry_after):
             return web.json_response({"message": "", "error": "forbidden"}, status=403)
         case Fault.FORBIDDEN:
             return html(mal_pages.BLOCKED, 403)
+        case Fault.BARE_403:
+            return web.Response(status=403, text="Forbidden")
         case Fault.NOT_ALLOWED:
             return html(mal_pages.OTHER_PAGE, 405)
         case Fault.TOO_MANY:
