@@ -61,3 +61,5 @@ class TrainingList:
 
     anime_list: AnimeList
     fetched_on: date
+    # Tells apart people who have the same list, without saying who they are.
+    mark: bytes = b""

@@ -1,6 +1,7 @@
 """Collects lists to train on: first from whoever is online, then for titles that few lists hold."""
 
 import logging
+import secrets
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
@@ -11,7 +12,14 @@ from data.lists import TrainingList
 from data.store.crawl import ENOUGH_LISTS, CrawlStore
 from data.store.training_lists import TrainingListStore
 from scraper.accounts import Account
-from scraper.errors import BudgetSpentError, ListUnavailableError, NotFoundError, ServiceError, ThrottledError
+from scraper.errors import (
+    BadClientIdError,
+    BudgetSpentError,
+    ListUnavailableError,
+    NotFoundError,
+    ServiceError,
+    ThrottledError,
+)
 from scraper.parsers.people_pages import STATS_PAGE_SIZE, StatsPage
 from scraper.people import MalPeople
 
@@ -34,7 +42,7 @@ class CrawlTally:
 
     requests: int
     stored: int
-    skipped: int  # private, empty or unreadable lists, and exact copies of a stored one
+    skipped: int  # lists that are private or empty, or did not arrive
 
 
 async def crawl(
@@ -64,6 +72,7 @@ class _Crawl:
         self._holders: Counter[int] = Counter()
         self._tried = self._stored = self._requests_noted = 0
         self._failures: list[ServiceError] = []  # since the last answer
+        self._put_off: set[Account] = set()  # until the next crawl
 
     @property
     def _tally(self) -> CrawlTally:
@@ -114,15 +123,22 @@ class _Crawl:
         if self._people.requests_sent >= self._budget:
             raise BudgetSpentError
         # Claimed before the request: a crash then costs one stranger's list, and never asks for it twice.
-        if not await self._store.claim(account.key):
+        if account in self._put_off or not await self._store.claim(account.key):
             return
         self._tried += 1
         async with self._step():
-            with suppress(ListUnavailableError):
+            try:
                 anime_list = await self._people.anime_list(account)
-                if await self._lists.add([TrainingList(anime_list, self._clock().date())]):
-                    self._stored += 1
-                    self._holders.update(anime_list.ids.tolist())
+            except ListUnavailableError:
+                return
+            except (ServiceError, BadClientIdError):
+                self._put_off.add(account)
+                await self._store.release(account.key)
+                raise
+            # The claim shows that this is someone new, even if another stored list is just the same.
+            await self._lists.add([TrainingList(anime_list, self._clock().date(), secrets.token_bytes(8))])
+            self._stored += 1
+            self._holders.update(anime_list.ids.tolist())
 
     @asynccontextmanager
     async def _step(self) -> AsyncIterator[None]:

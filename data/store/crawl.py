@@ -11,6 +11,7 @@ from data.store.database import Database
 ENOUGH_LISTS = 30  # a title that fewer lists hold is thin
 _READ_AGAIN_AFTER = timedelta(days=30)
 _LISTS_AT_A_TIME = 100
+_MOST_TRIES = 3  # or a few lists that always fail would stop every crawl
 
 
 class CrawlStore:
@@ -20,10 +21,20 @@ class CrawlStore:
         self._db = db
 
     async def claim(self, person: str) -> bool:
-        """True the first time only, whichever process asks."""
+        """True only the first time and after a release, whichever process asks."""
+        sql = (
+            "INSERT INTO crawled_people VALUES (?, 1, 0) "
+            "ON CONFLICT DO UPDATE SET tries = tries + 1, may_retry = 0 WHERE may_retry"
+        )
+        return bool(await self._db.execute(sql, (await self._mark(person),)))
+
+    async def release(self, person: str) -> None:
+        sql = "UPDATE crawled_people SET may_retry = tries < ? WHERE mark = ?"
+        await self._db.execute(sql, (_MOST_TRIES, await self._mark(person)))
+
+    async def _mark(self, person: str) -> bytes:
         key = await self._db.fetch_value("SELECT hash_key FROM crawl_state")
-        mark = hashlib.blake2b(person.encode(), key=key, digest_size=8).digest()
-        return bool(await self._db.execute("INSERT OR IGNORE INTO crawled_people VALUES (?)", (mark,)))
+        return hashlib.blake2b(person.encode(), key=key, digest_size=8).digest()
 
     async def requests_on(self, day: date) -> int:
         sql = "SELECT requests FROM crawl_state WHERE day = ?"

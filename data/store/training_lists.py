@@ -6,10 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 
-import numpy as np
-
-from data.lists import AnimeList, TrainingList
+from data.lists import TrainingList
 from data.store.database import Database, Parameters, Transaction
+from data.store.list_columns import pack_list, unpack_list
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,15 +43,7 @@ class TrainingListStore:
         rows = await self._db.fetch_all(
             "SELECT ids, scores, statuses, fetched_on FROM training_lists ORDER BY id"
         )
-        return [
-            TrainingList(
-                AnimeList(
-                    np.frombuffer(ids, "<i4"), np.frombuffer(scores, "<f4"), np.frombuffer(statuses, "u1")
-                ),
-                date.fromisoformat(fetched_on),
-            )
-            for ids, scores, statuses, fetched_on in rows
-        ]
+        return [TrainingList(unpack_list(*arrays), date.fromisoformat(day)) for *arrays, day in rows]
 
 
 async def add_lists(transaction: Transaction, lists: Iterable[TrainingList]) -> int:
@@ -65,15 +56,10 @@ async def add_lists(transaction: Transaction, lists: Iterable[TrainingList]) -> 
 
 
 def _rows(lists: Iterable[TrainingList]) -> Iterator[Parameters]:
-    # Two people in one file can have the same short list, so twins are numbered and both kept.
+    # Two people in one file can have the same short list and the same mark, so twins are numbered.
     twins: Counter[bytes] = Counter()
     for each in lists:
-        entries = each.anime_list
-        arrays = (
-            entries.ids.astype("<i4").tobytes(),
-            entries.scores.astype("<f4").tobytes(),
-            entries.statuses.astype("u1").tobytes(),
-        )
-        digest = hashlib.blake2b(b"".join(arrays), digest_size=16).digest()
+        arrays = pack_list(each.anime_list)
+        digest = hashlib.blake2b(b"".join(arrays), key=each.mark, digest_size=16).digest()
         twins[digest] += 1
-        yield (digest + twins[digest].to_bytes(4), each.fetched_on.isoformat(), len(entries), *arrays)
+        yield (digest + twins[digest].to_bytes(4), each.fetched_on.isoformat(), len(each.anime_list), *arrays)

@@ -1,6 +1,7 @@
 """The table of people's lists, one row for each person and title. Kaggle's rating.csv is one too."""
 
 import unicodedata
+import zlib
 from collections import defaultdict
 from datetime import date
 from itertools import count
@@ -66,13 +67,15 @@ def read_lists(path: Path, clock: Clock = system_clock) -> list[TrainingList]:
     keys = people << 32 | ids
     order = np.argsort(keys, kind="stable")
     order = order[np.append(np.diff(keys[order]) != 0, True)]
+    # One byte is enough to keep two files' people apart, and far too little to find a name by.
+    marks = [bytes([zlib.crc32(person.encode()) & 0xFF]) for person in numbers]
     lists = []
     for rows in np.split(order, np.flatnonzero(np.diff(people[order])) + 1):
         if len(rows) > MAX_LIST_ENTRIES:
             problem = f"this person has {len(rows):,} titles, and a list may hold {MAX_LIST_ENTRIES:,}"
             raise table.error(rows.min(), problem)
         anime_list = AnimeList(ids[rows], scores[rows], statuses[rows])
-        lists.append(TrainingList(anime_list, date.fromordinal(days[rows].max())))
+        lists.append(TrainingList(anime_list, date.fromordinal(days[rows].max()), marks[people[rows[0]]]))
     return lists
 
 

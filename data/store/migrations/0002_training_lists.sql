@@ -1,7 +1,7 @@
 -- Nameless lists, as little-endian arrays.
 CREATE TABLE training_lists (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
-    digest BLOB NOT NULL UNIQUE,  -- of the contents, so that importing a file again adds nothing
+    digest BLOB NOT NULL UNIQUE,  -- of the contents and their mark, so that importing a file again adds nothing
     fetched_on TEXT NOT NULL,
     entries INTEGER NOT NULL,
     ids BLOB NOT NULL,

@@ -1,7 +1,9 @@
 -- Everyone the crawler has tried, as a keyed hash of the name. The table is kept in hash order, so that
 -- a row's position does not lead to the list that was stored at the same time.
 CREATE TABLE crawled_people (
-    mark BLOB PRIMARY KEY
+    mark BLOB PRIMARY KEY,
+    tries INTEGER NOT NULL,
+    may_retry INTEGER NOT NULL  -- the last request for their list failed
 ) WITHOUT ROWID;
 
 -- How far each title's stats pages have been read.

@@ -2,6 +2,7 @@ import asyncio
 import logging
 import subprocess
 from collections import Counter
+from contextlib import suppress
 
 import pytest
 
@@ -128,13 +129,32 @@ async def test_one_broken_list_or_stats_page_stops_nothing(app, mal):
         (Fault.HTML_FOR_JSON, UnreadableReplyError, 9),
     ],
 )
-async def test_trouble_stops_it_soon_names_nobody_and_loses_nothing(app, mal, fault, error, wasted):
+async def test_trouble_stops_it_soon_names_nobody_and_loses_nothing(app, mal, clock, fault, error, wasted):
     mal.fail(fault, after=11)
     with pytest.raises(error) as caught:
         await crawl(app)
     assert "stranger" not in str(caught.value).lower()
     assert len(mal.requests) == 11 + wasted
     assert (await TrainingListStore(app.db).summary()).lists == 10
+    mal.recover()
+    clock.advance(minutes=5)
+    assert (await crawl(app)).stored == 74 - 10
+
+
+async def test_a_list_that_always_fails_is_given_up_after_three_crawls(app, mal):
+    mal.fail(Fault.BARE_404, match="/strangera7/")
+    for _ in range(4):
+        with suppress(ServiceDownError):
+            await crawl(app)
+    assert len(mal.received("Strangera7/")) == 3
+
+
+async def test_people_with_the_same_list_all_count(app, mal):
+    mal.online = ["Twin1", "Twin2"]
+    for name in mal.online:
+        mal.add_list(name, [(DUD, 8, Status.COMPLETED)])
+    await crawl(app)
+    assert (await CrawlStore(app.db).holders())[DUD] == 2
 
 
 async def test_the_scheduled_crawl_states_the_terms_and_has_one_budget_a_day(
