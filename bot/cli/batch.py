@@ -9,7 +9,7 @@ from typing import BinaryIO
 from bot.app import App
 from bot.cli.batch_request import read_request, request_id
 from bot.cli.picks import picks_as_json
-from bot.cli.session import require_catalog, run_in_app
+from bot.cli.session import run_in_app
 from bot.cli.terminal import say_json
 from bot.wording import counted
 from data.errors import InputError
@@ -41,7 +41,7 @@ def answer_standard_input(model: Path | None) -> None:
 
 
 async def _load(app: App) -> tuple[Ranker, Mapping[int, Title], date]:
-    await require_catalog(app)
+    await app.catalog.require_titles()
     ranker = await app.library.ranker()
     titles = {title.anime_id: title for title in await app.catalog.everything() if not title.is_adult}
     return ranker, titles, app.clock().date()

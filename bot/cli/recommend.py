@@ -61,6 +61,8 @@ async def show_picks(app: App, who: Sequence[Who], filters: Filters, count: int,
     say_picks(result.ranking, names, await titles_of(app, result.ranking.picks), as_json=as_json)
     if result.catalog_loading:
         note("Older titles are not loaded yet; `aniparty refresh` fetches the rest.")
+    elif not (result.ranking.picks or result.ranking.loosen):
+        note("No stored title is known to be one that they can start; `aniparty refresh` fetches more.")
 
 
 def _is_file(word: str) -> bool:

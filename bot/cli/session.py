@@ -9,7 +9,6 @@ from bot.app import App, open_app
 from bot.blocking import run_blocking
 from bot.logs import configure_logging
 from bot.settings import Settings, load_settings
-from data.errors import InputError
 
 Outcome = TypeVar("Outcome")
 Arguments = ParamSpec("Arguments")
@@ -36,8 +35,3 @@ def in_app(work: Callable[Concatenate[App, Arguments], Awaitable[Outcome]]) -> C
         return run_in_app(lambda app: work(app, *args, **kwargs))
 
     return run
-
-
-async def require_catalog(app: App) -> None:
-    if await app.catalog.is_empty():
-        raise InputError("The catalogue is empty; run `aniparty refresh` or `aniparty import catalog FILE`.")

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from bot.app import App
-from bot.cli.session import in_app, require_catalog
+from bot.cli.session import in_app
 from data.lists import TrainingList
 from data.store.training_lists import TrainingListStore
 from data.titles import Relation, Title
@@ -19,7 +19,7 @@ class Stored(NamedTuple):
 
 @in_app
 async def read_stored(app: App) -> Stored:
-    await require_catalog(app)
+    await app.catalog.require_titles()
     return Stored(
         await app.catalog.everything(),
         await app.catalog.relations(),

@@ -1,7 +1,6 @@
 """Import and export. Every file is read whole before anything is stored."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from bot.app import App
@@ -47,8 +46,5 @@ def export_catalog(path: Path, relations_path: Path | None) -> None:
     if relations_path:
         write_relations(relations, relations_path)
         say(f"Saved {counted(len(relations), 'relation')} to {relations_path}.")
-    else:
-        # Without the links, the flag would claim that these titles have none.
-        titles = [replace(title, relations_known=False) for title in titles]
     write_catalog(titles, path)
     say(f"Saved {counted(len(titles), 'title')} to {path}.")

@@ -80,7 +80,7 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
 
         def report(what: str, done: int, total: int) -> None:
             bar.update(task, description=printable(what), completed=done, total=total, visible=True)
-            tenth = what, 10 * done // max(total, 1)
+            tenth = total, 10 * done // max(total, 1)
             if not console.is_terminal and tenth not in logged:
                 logged.add(tenth)
                 note(f"{what}: {done:,} of {total:,}")

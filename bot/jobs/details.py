@@ -9,7 +9,7 @@ from bot.app import App
 from bot.jobs.listings import live_source
 from bot.jobs.progress import Progress, quietly
 from data.store.jobs import JobStore
-from scraper.errors import NotFoundError, ServiceDownError, UnreadableReplyError
+from scraper.errors import NotFoundError, PageMissingError, ServiceDownError, UnreadableReplyError
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +48,7 @@ class DetailsRun:
         app = self._app
         try:
             title, relations = await app.mal.details(anime_id)
-        except NotFoundError:
+        except (NotFoundError, PageMissingError):
             await app.catalog.postpone_details(anime_id, app.clock().date())
         except (UnreadableReplyError, ServiceDownError) as error:
             log.info("The details of title %d were postponed: %s", anime_id, error)

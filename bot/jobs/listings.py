@@ -15,7 +15,7 @@ from data.merging import Source
 from data.seasons import Season
 from data.store.jobs import JobStore
 from data.titles import Title
-from scraper.errors import NotFoundError, ServiceDownError, UnreadableReplyError
+from scraper.errors import NotFoundError, PageMissingError, ServiceDownError, UnreadableReplyError
 from scraper.http import Priority
 
 log = logging.getLogger(__name__)
@@ -59,30 +59,34 @@ class ListingRun:
 
     async def _batch(self, batch: list[Listing]) -> None:
         outcomes = await asyncio.gather(*map(self._update, batch), return_exceptions=True)
-        any_arrived = None in outcomes
+        # A missing page shows that the service is up, and says nothing about the next page.
+        is_answering = any(each is None or isinstance(each, PageMissingError) for each in outcomes)
         for listing, error in zip(batch, outcomes, strict=True):
             if error is None:
                 continue
-            if isinstance(error, UnreadableReplyError) and await self._may_be_empty(listing):
+            if not isinstance(error, UnreadableReplyError | ServiceDownError):
+                raise error
+            if isinstance(listing, RankingPage):
+                # The ranking is only a short cut to titles that the seasons bring too.
+                self.remaining = deque(each for each in self.remaining if isinstance(each, Season))
+            elif isinstance(error, UnreadableReplyError) and await self._may_be_empty(listing):
                 await store_listing(self._app, listing, [])
-                any_arrived = True
-            elif isinstance(error, UnreadableReplyError) or (
-                isinstance(error, ServiceDownError) and any_arrived
-            ):
-                log.info("%s was left as it was: %s", listing.label, error)
+                is_answering = True
+            elif isinstance(error, UnreadableReplyError) or is_answering:
+                self.passed_over = type(error)(f"{listing.label} was left as it was: {error}")
+                log.info("%s", self.passed_over)
                 await JobStore(self._app.db).note_listing_failed(str(listing), self._app.clock())
-                self.passed_over = error
             else:
                 raise error
-        if self.passed_over and not any_arrived:
+        if self.passed_over and not is_answering:
             raise self.passed_over
 
-    async def _may_be_empty(self, listing: Listing) -> bool:
+    async def _may_be_empty(self, season: Season) -> bool:
         """Many early seasons hold nothing, and how MAL shows that is not known.
 
         While the current season reads well, the layout is not what is wrong with such a page.
         """
-        if isinstance(listing, RankingPage) or listing.year >= _SPARSE_BEFORE:
+        if season.year >= _SPARSE_BEFORE:
             return False
         current = (await JobStore(self._app.db).listings()).get(str(Season.of(self._app.clock().date())))
         return current is not None and current.failed_at is None

@@ -60,10 +60,10 @@ async def refresh_now(app: App, progress: Progress) -> Refreshed:
         wanted = list(dict.fromkeys([*rotation.due(), *rotation.daily]))
         listings = ListingRun(app, wanted, Priority.BACKGROUND, progress)
         await listings.work()
-        if listings.passed_over:
-            raise listings.passed_over
         details = DetailsRun(app, progress)
         await details.work(DETAILS_PER_REFRESH)
+    if listings.passed_over:
+        raise listings.passed_over
     return Refreshed(listings.fetched, listings.changed, details.fetched)
 
 

@@ -43,8 +43,7 @@ async def retrain(app: App, progress: Callable[[str], None]) -> Retrained:
     lists = await TrainingListStore(app.db).summary()
     if not lists.lists:
         raise InputError("There are no lists to train on; add some with `aniparty import lists FILE`.")
-    if await app.catalog.is_empty():
-        raise InputError("The catalogue is empty; run `aniparty refresh` or `aniparty import catalog FILE`.")
+    await app.catalog.require_titles()
     layer_path = app.settings.layer_path
     starter, outcome = await app.workers.run_alone(
         _train, app.db.path, app.library.files.base, layer_path, lists.lists, lists.entries, progress=progress

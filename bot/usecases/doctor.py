@@ -175,9 +175,9 @@ async def _check_data_folder(app: App) -> tuple[Verdict, str]:
 
 def _judge_catalog(app: App, status: Status) -> Finding:
     titles, updated = counted(status.titles, "title"), status.catalog_updated_at
-    if not status.titles or updated is None:
+    if not status.titles:
         text = "It is empty; the bot fills it when it starts, and so does `aniparty refresh`."
-    elif status.loading:
+    elif status.loading or updated is None:
         text = f"{titles} so far; the bot loads the rest, and so does `aniparty refresh`."
     elif app.clock() - updated > OLD_CATALOG:
         text = f"{titles}, not updated since {updated:%Y-%m-%d}; start the bot, or run `aniparty refresh`."

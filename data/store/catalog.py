@@ -8,6 +8,7 @@ from dataclasses import dataclass, fields
 from datetime import date, datetime, timedelta
 from typing import Any
 
+from data.errors import InputError
 from data.merging import Source, merge_title
 from data.store.database import Database, Reader, Transaction
 from data.titles import Relation, Title
@@ -51,6 +52,12 @@ class CatalogStore:
     async def is_empty(self) -> bool:
         return await self._db.fetch_one("SELECT 1 FROM titles LIMIT 1") is None
 
+    async def require_titles(self) -> None:
+        if await self.is_empty():
+            raise InputError(
+                "The catalogue is empty; run `aniparty refresh` or `aniparty import catalog FILE`."
+            )
+
     async def count(self) -> int:
         return int(await self._db.fetch_value("SELECT count(*) FROM titles"))
 
@@ -83,9 +90,10 @@ class CatalogStore:
             await _replace_relations(
                 transaction, [each for each in relations if each.anime_id not in from_mal]
             )
-            await transaction.execute(
-                "UPDATE catalog_state SET imported_at = ?, loading = 0", (now.isoformat(),)
-            )
+            if source is not Source.OLD_TABLE:  # which lacks years of titles, so the first fill is still due
+                await transaction.execute(
+                    "UPDATE catalog_state SET imported_at = ?, loading = 0", (now.isoformat(),)
+                )
             return changed
 
     async def merge_details(

@@ -60,3 +60,12 @@ def test_limits(aniparty, tmp_path):
     (tmp_path / "big.xml").write_bytes(b" " * (MAX_EXPORT_BYTES + 1))
     assert "big.xml" in (sentence := refusal(aniparty("recommend", "big.xml")))
     assert "10 MB" in sentence
+
+
+def test_a_catalogue_with_nothing_to_pick_says_what_to_do(aniparty, tmp_path):
+    (tmp_path / "titles.csv").write_text("anime_id,title\n999999,Nothing Else Known\n")
+    folder = {"ANIPARTY_DATA_DIR": str(tmp_path / "other")}
+    output(aniparty("import", "catalog", "titles.csv", **folder))
+    process = aniparty("recommend", "Aki", "--json", **folder)
+    assert json_output(process)["picks"] == []
+    assert "aniparty refresh" in process.stderr

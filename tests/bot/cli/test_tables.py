@@ -13,8 +13,13 @@ def test_a_catalogue_comes_back_as_it_went_in(aniparty, mal, tmp_path):
     assert read_catalog(tmp_path / "all.parquet") == sample_titles()
     assert set(read_relations(tmp_path / "links.csv")) == set(sample_relations())
     output(aniparty("export", "catalog", "alone.csv"))
-    assert not any(title.relations_known for title in read_catalog(tmp_path / "alone.csv"))
+    assert read_catalog(tmp_path / "alone.csv") == sample_titles()
     assert not mal.requests
+
+
+def test_relations_are_not_known_without_their_table(aniparty):
+    output(aniparty("import", "catalog", FOLDER / "catalog.csv"))
+    assert json_output(aniparty("status", "--json"))["titles_with_relations"] == 0
 
 
 def test_bad_relations_keep_the_catalogue_out_too(aniparty, tmp_path):
@@ -39,3 +44,10 @@ def test_lists_neither_double_nor_collide_nor_half_arrive(aniparty, tmp_path):
     assert "bad.csv" in refusal(aniparty("import", "lists", "c.csv", "bad.csv"))
     status = json_output(aniparty("status", "--json"))
     assert (status["training_lists"], status["training_entries"]) == (2, 2)
+
+
+def test_other_people_with_the_same_list_count_and_a_longer_file_adds_only_them(aniparty, tmp_path):
+    for name, people in {"a.csv": ["ann"], "b.csv": ["bob"], "more.csv": ["cy", "Bob", "ann"]}.items():
+        rows = "".join(f"{person},1,8,completed,2018-12-01\n" for person in people)
+        (tmp_path / name).write_text(HEADER + rows)
+    assert output(aniparty("import", "lists", "a.csv", "b.csv", "more.csv")).count("(1 new)") == 3

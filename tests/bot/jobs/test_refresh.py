@@ -4,9 +4,11 @@ import pytest
 
 from bot.app import open_app
 from bot.jobs import refresh
+from bot.jobs.importing import import_catalog
 from bot.jobs.progress import quietly
 from bot.jobs.refresh import fill_for_picks, refresh_now, refresh_season
 from bot.jobs.schedule import REFRESH
+from data.merging import Source
 from data.sample.load import sample_titles
 from data.seasons import Season
 from data.titles import Title
@@ -137,3 +139,29 @@ async def test_a_refresh_on_a_full_disk_says_so_and_recovers(app, mal, clock):
     clock.advance(minutes=1)
     assert (await run_job(app, REFRESH)).error is None
     assert NEW.anime_id in await pickable_ids(app)
+
+
+@pytest.mark.parametrize("fault", [Fault.DOWN, Fault.BARE_404, Fault.CHANGED_LAYOUT])
+async def test_the_first_fill_does_without_the_ranking(tmp_path, mal, clock, fault):
+    mal.fail(fault, match="ranking")
+    async with open_app(make_settings(tmp_path, mal, mal_client_id=CLIENT_ID), clock) as app:
+        assert (await run_job(app, REFRESH)).error is None
+        assert await pickable_ids(app) == set(mal.titles)
+
+
+async def test_years_of_missing_pages_hold_up_neither_older_seasons_nor_details(empty_app, mal):
+    mal.fail(Fault.BARE_404, match="season/202")
+    with pytest.raises(ServiceError, match="Winter 2020 was left as it was"):
+        await refresh_now(empty_app, quietly)
+    older = {title.anime_id for title in mal.titles.values() if title.year < 2020}
+    assert await pickable_ids(empty_app) == older == set(details_asked(mal))
+
+    mal.recover()
+    assert (await run_job(empty_app, REFRESH)).error is None
+    assert await pickable_ids(empty_app) == set(mal.titles)
+
+
+async def test_a_table_from_2016_does_not_stand_in_for_the_first_fill(empty_app, mal):
+    await import_catalog(empty_app, [Title(1, "Cowboy Bebop")], None, Source.OLD_TABLE)
+    await run_job(empty_app, REFRESH)
+    assert await pickable_ids(empty_app) == set(mal.titles)
