@@ -20,10 +20,33 @@ FURTHEST = timedelta(days=365)
 _EXAMPLES = 'such as "fri 8pm", "tomorrow 20:30" or "15 March 7pm"'
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _WEEKDAY_NAMES = {day[:end]: n for n, day in enumerate(_WEEKDAYS) for end in range(3, 10)} | {"weds": 2}
-_DAYS_AHEAD = {"today": 0, "tonight": 0, "tomorrow": 1, "tmrw": 1, "tmr": 1}
+_DAYS_AHEAD = {"today": 0, "tonight": 0, "tomorrow": 1}
 _HALVES = {"morning": "a", "afternoon": "p", "evening": "p", "night": "p", "tonight": "p"}
-_FILLERS = {"at", "on", "this", "the", "in", "of", "o'clock", "@", "-"}
-_SOON = re.compile(r"in (an?|[0-9]{1,4}(?:\.[0-9]+)?) ?(?:(h|hrs?|hours?)|m|mins?|minutes?)")
+_FILLERS = {"at", "on", "this", "coming", "the", "in", "of", "around", "o'clock", "oclock", "@", "-"}
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+# Other spellings, each turned into the one that is read below. The order matters.
+_RESPELLINGS = {
+    r"[,!?()]": " ",
+    "’": "'",
+    **{rf"\b{word}\b": str(number) for number, word in enumerate(_NUMBERS, 1)},
+    r"\b(12 ?)?(noon|midday)\b": "12pm",
+    r"\b(12 ?)?midnight\b": "12am",
+    r"\b(tom+or+ow|tmrw?)\b": "tomorrow",
+    r"\bday after tomorrow\b": "in 2 days",
+    r"\bin half an hour\b": "in 30 min",
+    r"\bin an?\b": "in 1",
+    r"\bhalf past ([0-9]+)": r"\1:30",
+    r"(?<=[0-9])t(?=[0-9]{2}:)": " ",
+    r"(?<=:[0-9]{2})z$": " utc",
+    # Without its "UTC", an offset with a minus may as well be the end of "8 - 10".
+    r"(?<=[0-9m]) ?(?=\+[0-9:]+$)": " utc",
+    r"(?<=:[0-9]{2}) ?h(rs?|ours)?\b": "",
+}
+_SOON = re.compile(
+    r"in (?=[0-9])(?:(?P<hours>[0-9]{1,4}(?:\.[0-9]+)?) ?h(?:rs?|ours?)? ?(?:and )?)?"
+    r"(?:(?P<minutes>[0-9]{1,4}) ?(?(hours)(?:m|mins?|minutes?)?|(?:m|mins?|minutes?)))?"
+)
+_DAYS_ON = re.compile(r"\bin ([0-9]{1,3}) ?(day|week)s?\b")
 _HOUR = r"(?<![0-9./:-])(?P<hour>[0-9]{1,2})"
 _HALF = r"(?P<half>[ap])(?:\.?m\.?)?(?![a-z])"
 # From the spelling that can only be a time to the one that might be part of a date.
@@ -44,12 +67,16 @@ def read_when(text: str, zone: tzinfo, now: datetime) -> datetime:
     """The moment meant, in `zone` unless the text ends in another."""
     if len(text) > LONGEST_WHEN:
         raise _unreadable()
-    text = " ".join(unicodedata.normalize("NFKC", text).casefold().replace(",", " ").split())
+    text = unicodedata.normalize("NFKC", text).casefold()
+    for pattern, spelling in _RESPELLINGS.items():
+        text = " ".join(re.sub(pattern, spelling, text).split())
     if soon := _SOON.fullmatch(text):
-        amount = 1 if soon[1].isalpha() else float(soon[1])
-        moment = (now + timedelta(minutes=amount * (60 if soon[2] else 1))).astimezone(zone)
+        wait = timedelta(hours=float(soon["hours"] or 0), minutes=int(soon["minutes"] or 0))
+        moment = (now + wait).astimezone(zone)
     else:
         text, zone = _split_zone(text, zone)
+        today = now.astimezone(zone).date()
+        text = _DAYS_ON.sub(lambda on: f"{today + timedelta(**{f'{on[2]}s': int(on[1])})}", text)
         clock, words = _split_clock(text)
         moment = _exact(datetime.combine(_day(words, clock, now.astimezone(zone)), clock, zone))
     if moment <= now:
@@ -72,7 +99,6 @@ def _spelt(day: date) -> str:
 def _split_zone(text: str, zone: tzinfo) -> tuple[str, tzinfo]:
     words = text.split()
     for start in range(1, len(words)):
-        # Without its "UTC", an offset may as well be the end of "8 - 10".
         if words[start][0].isalpha() and (named := find_zone(" ".join(words[start:]))):
             return " ".join(words[:start]), named
     return text, zone
@@ -80,7 +106,6 @@ def _split_zone(text: str, zone: tzinfo) -> tuple[str, tzinfo]:
 
 def _split_clock(text: str) -> tuple[time, list[str]]:
     """The time of day, and the words that are left for the day."""
-    text = re.sub(r"\b(12 ?)?(noon|midday)\b", "12pm", re.sub(r"\b(12 ?)?midnight\b", "12am", text))
     match = next(filter(None, (pattern.search(text) for pattern in _CLOCKS)), None)
     if match is None:
         raise InputError(f"Give the time of day too, {_EXAMPLES}.")
