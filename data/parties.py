@@ -27,6 +27,15 @@ class Mark:
 
 
 @dataclass(frozen=True, slots=True)
+class Ranked:
+    """Where a party's picks are stored, and how to tell that they still hold."""
+
+    result_id: str
+    basis: str  # a digest of all that they were ranked from, but for the fetched lists
+    at: datetime
+
+
+@dataclass(frozen=True, slots=True)
 class Candidate:
     """A title on a shortlist."""
 
@@ -71,11 +80,12 @@ class Party:
     marks: list[Mark] = field(default_factory=list)  # oldest first
     keeps_club: bool = False  # whether the channel's club follows this party's roster, filters and vetoes
     resumed: bool = False
-    result_id: str | None = None  # None when the picks must be ranked again
+    ranked: Ranked | None = None
     page: int = 0
     ballot: Ballot | None = None
     outcome: Outcome | None = None
     message_id: int | None = None
+    redraws_owed: int = 0  # for changes that came from no click, and so have yet to reach the message
     voice_channel_id: int | None = None
     id: str = field(default_factory=lambda: secrets.token_hex(8))
 
@@ -88,14 +98,17 @@ class Party:
         return [mark for mark in self.marks if mark.is_veto]
 
     @property
-    def awaits_poll(self) -> bool:
-        if self.outcome:
-            return not self.outcome.announced
+    def needs_tending(self) -> bool:
+        """Whether there is a poll to count, a winner to announce or a message to redraw."""
+        if self.redraws_owed or (self.outcome and not self.outcome.announced):
+            return True
         return self.ballot is not None and self.ballot.countable
 
     def remove(self, user_id: int) -> None:
         self.members = [member for member in self.members if member != user_id]
         self.without_list = [member for member in self.without_list if member != user_id]
+        if not self.members:
+            self.stage, self.ballot, self.outcome = Stage.LOBBY, None, None
 
 
 @dataclass(slots=True)

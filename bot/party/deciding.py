@@ -1,19 +1,18 @@
 """From a shortlist to a winner and a date."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from statistics import fmean
 
 from bot.app import App
-from bot.party.editing import Role, editing, found_club
-from bot.party.picks import picks_of
-from data.errors import InputError
-from data.parties import Ballot, Candidate, Outcome, Stage
+from bot.party.editing import MovedOnError, Role, editing, found_club
+from bot.party.ranking import picks_of
+from data.parties import Ballot, Candidate, Outcome, Ranked, Stage
 from data.results import Result
 from data.store.parties import Evening
 
 
-def shortlist(result: Result | None, anime_ids: Sequence[int]) -> tuple[Candidate, ...]:
+def shortlist(result: Result | None, anime_ids: Collection[int]) -> tuple[Candidate, ...]:
     """Those of the titles that are still among the picks, in the ranking's order."""
     seats = result.seats if result else ()
     with_lists = [place for place, seat in enumerate(seats) if seat.has_list] or range(len(seats))
@@ -23,7 +22,7 @@ def shortlist(result: Result | None, anime_ids: Sequence[int]) -> tuple[Candidat
         if pick.anime_id in anime_ids
     )
     if len(candidates) < 2:
-        raise InputError("A vote needs two picks; turn to a fuller page, or have the host press Choose.")
+        raise MovedOnError("The picks have changed, so look at them again and then press Vote.")
     return candidates
 
 
@@ -35,11 +34,12 @@ def tally(candidates: Sequence[Candidate], votes: Sequence[int]) -> Outcome:
     return Outcome(winner.anime_id, most, tied=len(leaders) > 1)
 
 
-async def open_ballot(app: App, party_id: str, ballot: Ballot, result_id: str) -> None:
+async def open_ballot(app: App, party_id: str, ballot: Ballot, ranked: Ranked | None) -> None:
     """The poll is up already, so this holds whatever was clicked while it was being posted."""
     async with editing(app, party_id) as evening:
         party = evening.party
-        party.stage, party.ballot, party.result_id = Stage.VOTING, ballot, result_id
+        if party.members:
+            party.stage, party.ballot, party.ranked = Stage.VOTING, ballot, ranked
 
 
 async def close_ballot(app: App, party_id: str, host: int) -> None:
@@ -53,12 +53,22 @@ async def give_up_counting(app: App, party_id: str) -> None:
     async with editing(app, party_id) as evening:
         if evening.party.ballot:
             evening.party.ballot.countable = False
+            evening.party.redraws_owed += 1
+
+
+async def drop_ballot(app: App, party_id: str) -> None:
+    """Its poll was deleted."""
+    async with editing(app, party_id) as evening:
+        if evening.party.ballot:
+            evening.party.stage, evening.party.ballot = Stage.PICKS, None
+            evening.party.redraws_owed += 1
 
 
 async def declare(app: App, party_id: str, votes: Sequence[int]) -> None:
     async with editing(app, party_id) as evening:
         if ballot := evening.party.ballot:
             _decide(evening, tally(ballot.shortlist, votes))
+            evening.party.redraws_owed += 1
 
 
 async def choose(app: App, party_id: str, host: int, anime_id: int) -> None:
@@ -76,8 +86,12 @@ def _decide(evening: Evening, outcome: Outcome) -> None:
 
 
 def _remember(evening: Evening, outcome: Outcome) -> None:
+    party, club = evening.party, evening.club
+    if len(party.members) == 1 < len(club.members) and not party.keeps_club:
+        return  # someone trying the bot out alone must not cost the channel its club
     found_club(evening)
-    evening.club.watched[outcome.anime_id] = list(evening.party.members)
+    present = club.watched.get(outcome.anime_id, []) + party.members
+    club.watched[outcome.anime_id] = list(dict.fromkeys(present))
 
 
 async def note_announced(app: App, party_id: str) -> None:
@@ -86,13 +100,24 @@ async def note_announced(app: App, party_id: str) -> None:
             evening.party.outcome.announced = True
 
 
-async def reopen(app: App, party_id: str) -> None:
-    """Back to the picks, from a vote or a winner."""
-    async with editing(app, party_id, None, Role.ANYONE, Stage.VOTING, Stage.DECIDED) as evening:
+def has_begun(app: App, outcome: Outcome) -> bool:
+    return outcome.starts_at is not None and outcome.starts_at <= app.clock()
+
+
+async def reopen(app: App, party_id: str, host: int, stage: Stage) -> None:
+    """Back to the picks. A winner whose time has come was watched, and stays so."""
+    async with editing(app, party_id, host, Role.HOST, stage) as evening:
         party = evening.party
-        if party.outcome:
-            evening.club.watched.pop(party.outcome.anime_id, None)
+        if party.outcome and not has_begun(app, party.outcome):
+            _unwatch(evening, party.outcome.anime_id)
         party.stage, party.ballot, party.outcome = Stage.PICKS, None, None
+
+
+def _unwatch(evening: Evening, anime_id: int) -> None:
+    """Another party in the channel may have had the same winner."""
+    watched = evening.club.watched
+    if others := [each for each in watched.pop(anime_id, ()) if each not in evening.party.members]:
+        watched[anime_id] = others
 
 
 async def set_time(app: App, party_id: str, starts_at: datetime, zone: str, event_id: int | None) -> None:

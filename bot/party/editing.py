@@ -56,23 +56,14 @@ async def look(
 async def editing(
     app: App, party_id: str, user_id: int | None = None, role: Role = Role.ANYONE, *stages: Stage
 ) -> AsyncIterator[Evening]:
-    """One transaction. Picks that the change has outdated are dropped, but for a shortlist being voted on."""
+    """One transaction, in which the club follows what the block changes."""
     async with PartyStore(app.db).edit(party_id, app.clock()) as evening:
         party = evening.party
         check(party, user_id, role, *stages)
         before = deepcopy(party)
         yield evening
-        if not party.members:
-            party.stage, party.ballot = Stage.LOBBY, None
-        if party.stage in GATHERING and (question(party) != question(before) or party.stage != before.stage):
-            party.result_id = None
         if party.keeps_club:
             _follow(evening.club, before, party)
-
-
-def question(party: Party) -> object:
-    """All of a party that its picks depend on."""
-    return party.members, party.without_list, party.filters, party.marks
 
 
 def found_club(evening: Evening) -> None:

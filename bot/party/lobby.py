@@ -41,7 +41,7 @@ async def join(
         if not with_list:
             party.without_list.append(user_id)
         if party.stage in GATHERING:
-            party.result_id = None
+            party.ranked = None
 
 
 async def leave(app: App, party_id: str, user_id: int) -> None:

@@ -39,7 +39,7 @@ class PartyStore:
     async def add(self, party: Party, now: datetime) -> None:
         await self._db.execute(
             "INSERT INTO parties VALUES (?, ?, ?, ?, ?)",
-            (party.id, party.channel_id, now.isoformat(), party.awaits_poll, _json(party)),
+            (party.id, party.channel_id, now.isoformat(), party.needs_tending, _json(party)),
         )
 
     async def load(self, party_id: str) -> Evening:
@@ -54,24 +54,29 @@ class PartyStore:
             await _save_party(transaction, evening.party, now)
             await _save_club(transaction, evening.club)
 
-    async def awaiting_polls(self) -> list[str]:
-        return [row["id"] for row in await self._db.fetch_all("SELECT id FROM parties WHERE awaits_poll")]
+    async def to_tend(self) -> list[str]:
+        return [row["id"] for row in await self._db.fetch_all("SELECT id FROM parties WHERE needs_tending")]
+
+    async def note_redrawn(self, party_id: str, redraws: int) -> None:
+        """A party whose last member was forgotten was kept only to take them off its message."""
+        async with self._db.transaction() as transaction:
+            party = (await _load(transaction, party_id)).party
+            party.redraws_owed = max(0, party.redraws_owed - redraws)
+            if party.members or party.redraws_owed:
+                await _save_party(transaction, party)
+            else:
+                await transaction.execute("DELETE FROM parties WHERE id = ?", (party_id,))
 
     async def clear_club(self, channel_id: int) -> None:
         """Parties that are still open there stop following it, or their next click would bring it back."""
         async with self._db.transaction() as transaction:
             await _save_club(transaction, Club(channel_id))
-            rows = await transaction.fetch_all("SELECT body FROM parties WHERE channel_id = ?", (channel_id,))
-            for row in rows:
-                party = _PARTY.decode(row["body"])
-                if not (party.keeps_club or party.resumed):
-                    continue
-                party.keeps_club = party.resumed = False
-                party.marks = [mark for mark in party.marks if not mark.is_veto]
-                party.zone = None
-                if party.stage in (Stage.LOBBY, Stage.PICKS):
-                    party.result_id = None
-                await _save_party(transaction, party)
+            for party in await _parties_in(transaction, channel_id):
+                if party.keeps_club or party.resumed:
+                    party.keeps_club = party.resumed = False
+                    party.marks = [mark for mark in party.marks if not mark.is_veto]
+                    party.zone = None
+                    await _save_party(transaction, party)
 
     async def forget(self, user_id: int) -> None:
         async with self._db.transaction() as transaction:
@@ -79,9 +84,9 @@ class PartyStore:
                 party = _PARTY.decode(body)
                 party.remove(user_id)
                 party.marks = [mark for mark in party.marks if mark.user_id != user_id]
+                party.ranked = None
+                party.redraws_owed += 1
                 await _save_party(transaction, party)
-                if not party.members:
-                    await transaction.execute("DELETE FROM parties WHERE id = ?", (party.id,))
             for body in await _mentioning(transaction, "clubs", user_id):
                 club = _CLUB.decode(body)
                 club.members = [member for member in club.members if member != user_id]
@@ -92,6 +97,10 @@ class PartyStore:
                     if (others := [member for member in present if member != user_id])
                 }
                 await _save_club(transaction, club)
+                for party in await _parties_in(transaction, club.channel_id):
+                    if party.stage is Stage.LOBBY and party.members:  # a lobby names the club's members
+                        party.redraws_owed += 1
+                        await _save_party(transaction, party)
 
     async def prune(self, before: datetime) -> int:
         """Clubs stay until they are cleared."""
@@ -116,6 +125,11 @@ async def _load(reader: Reader, party_id: str) -> Evening:
     return Evening(party, _CLUB.decode(row["club"]) if row["club"] else Club(party.channel_id))
 
 
+async def _parties_in(reader: Reader, channel_id: int) -> list[Party]:
+    rows = await reader.fetch_all("SELECT body FROM parties WHERE channel_id = ?", (channel_id,))
+    return [_PARTY.decode(row["body"]) for row in rows]
+
+
 async def _mentioning(reader: Reader, table: str, user_id: int) -> list[str]:
     rows = await reader.fetch_all(f"SELECT body FROM {table} WHERE instr(body, ?)", (str(user_id),))
     return [row["body"] for row in rows]
@@ -123,8 +137,8 @@ async def _mentioning(reader: Reader, table: str, user_id: int) -> list[str]:
 
 async def _save_party(transaction: Transaction, party: Party, now: datetime | None = None) -> None:
     await transaction.execute(
-        "UPDATE parties SET body = ?, awaits_poll = ?, changed_at = coalesce(?, changed_at) WHERE id = ?",
-        (_json(party), party.awaits_poll, now and now.isoformat(), party.id),
+        "UPDATE parties SET body = ?, needs_tending = ?, changed_at = coalesce(?, changed_at) WHERE id = ?",
+        (_json(party), party.needs_tending, now and now.isoformat(), party.id),
     )
 
 

@@ -55,6 +55,7 @@ class FakeDiscord:
         self.token = TOKEN  # change it, and the bot's token is a bad one
         self.bot_public = False
         self.application = {}  # further fields of the application object
+        self.minimal = False  # when set, the gateway sends no server, and interactions no optional field
         self.violations = []
         self.requests = []
         self.commands = {}

@@ -55,6 +55,7 @@ class Api:
             ("POST", "/channels/{channel_id}/polls/{message_id}/expire", self.end_poll),
             ("GET", "/channels/{channel_id}/polls/{message_id}/answers/{answer_id}", self.get_voters),
             ("POST", events, self.create_event),
+            ("GET", events, lambda body, files, guild_id: list(self.discord.events.values())),
             ("GET", event, self.get_event),
             ("PATCH", event, self.edit_event),
             ("DELETE", event, self.delete_event),

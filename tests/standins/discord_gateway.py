@@ -78,7 +78,8 @@ class Gateway:
             self.intents = Intents._from_value(data["intents"])
             self._socket, self._transport, self._events = socket, transport, []
             await self.dispatch("READY", self._ready())
-            await self.dispatch("GUILD_CREATE", self._guild())
+            if not self._discord.minimal:
+                await self.dispatch("GUILD_CREATE", self._guild())
         elif op == RESUME and data["session_id"] != f"session-{self.logins}":
             await socket.send_json({"op": INVALID_SESSION, "d": False})
         elif op == RESUME:
@@ -92,7 +93,7 @@ class Gateway:
         return {
             "v": 10,
             "user": BOT_USER,
-            "guilds": [{"id": str(GUILD_ID), "unavailable": True}],
+            "guilds": [] if self._discord.minimal else [{"id": str(GUILD_ID), "unavailable": True}],
             "session_id": f"session-{self.logins}",
             "resume_gateway_url": self._discord.gateway_url,
             "application": {"id": str(APPLICATION_ID), "flags": 0},

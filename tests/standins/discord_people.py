@@ -10,6 +10,7 @@ from tests.standins.discord_limits import BUTTON, LABEL, SELECTS, STRING_SELECT,
 from tests.standins.discord_world import APPLICATION_ID, GUILD_ID, Channel, Exchange, Upload, snowflake
 
 SUBCOMMANDS, STRING, INTEGER, USER, NUMBER, ATTACHMENT = (1, 2), 3, 4, 6, 10, 11
+OPTIONAL = ("channel_id", "context", "authorizing_integration_owners", "app_permissions", "locale", "guild")
 
 
 @dataclass(eq=False)
@@ -190,6 +191,9 @@ class Person:
             payload["user"] = self.user()
         if message:
             payload["message"] = message.payload()
+        if self.discord.minimal:
+            payload = {key: value for key, value in payload.items() if key not in OPTIONAL}
+            payload.get("member", {}).pop("permissions", None)
         self.discord.exchanges[exchange.token] = exchange
         await self.discord.gateway.dispatch("INTERACTION_CREATE", payload)
         if wait:

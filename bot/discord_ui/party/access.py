@@ -1,5 +1,7 @@
 """What the bot may do where a party is."""
 
+from collections.abc import Sequence
+
 import discord
 
 from bot.discord_ui.client import Interaction
@@ -22,5 +24,13 @@ def missing(permissions: discord.Permissions, *needed: str) -> str:
 
 
 def bot_lacks(interaction: Interaction, *needed: str) -> str:
-    """Only servers have permissions."""
-    return missing(interaction.app_permissions, *needed) if interaction.guild_id else ""
+    return _known_to_lack(interaction, interaction.app_permissions, needed)
+
+
+def member_lacks(interaction: Interaction, *needed: str) -> str:
+    return _known_to_lack(interaction, interaction.permissions, needed)
+
+
+def _known_to_lack(interaction: Interaction, permissions: discord.Permissions, needed: Sequence[str]) -> str:
+    """Only servers have permissions. Where the interaction states none at all, trying will tell."""
+    return missing(permissions, *needed) if interaction.guild_id and permissions.value else ""

@@ -18,24 +18,12 @@ from bot.discord_ui.client import Bot, Interaction
 from bot.discord_ui.errors import DISCORD_FAILURES
 from bot.discord_ui.screens import Screen, defer, deferring, show
 from bot.party.editing import MovedOnError, editing, look
-from bot.party.picks import current
-from bot.usecases.members import ListsUnavailableError
+from bot.party.ranking import Scene, current
 from data.parties import Party, Stage
-from data.results import Result
-from data.store.parties import Evening
 
 log = logging.getLogger(__name__)
 
 SLOW_SECONDS = 3.0  # after this long, the message says that lists are being fetched
-
-
-@dataclass(frozen=True, slots=True)
-class Scene:
-    """What a screen is drawn from. Picks with neither a result nor a failure are still being fetched."""
-
-    evening: Evening
-    result: Result | None = None
-    failure: ListsUnavailableError | None = None
 
 
 Drawer = Callable[[App, Scene], Awaitable[Screen]]
@@ -82,7 +70,12 @@ async def changing(
             yield
     except MovedOnError as error:
         moved_on = error  # the message that they clicked on is out of date
-    await redraw(interaction.client, party_id, None if aside else interaction)
+    try:
+        await redraw(interaction.client, party_id, None if aside else interaction)
+    except DISCORD_FAILURES as error:
+        if not aside:
+            raise
+        log.info("A party's message will be redrawn at its next click (%s).", type(error).__name__)
     if moved_on:
         raise moved_on
 
@@ -102,7 +95,7 @@ async def redraw(bot: Bot, party_id: str, interaction: Interaction | None = None
         if queue.drawn >= ticket:
             return
         covered = queue.asked
-        loading = asyncio.create_task(_scene(bot.app, party_id))
+        loading = asyncio.create_task(current(bot.app, party_id))
         try:
             if not (await asyncio.wait([loading], timeout=SLOW_SECONDS))[0]:
                 await _put(bot, Scene(await look(bot.app, party_id)), interaction)
@@ -112,31 +105,23 @@ async def redraw(bot: Bot, party_id: str, interaction: Interaction | None = None
             loading.cancel()
 
 
-async def _scene(app: App, party_id: str) -> Scene:
-    while True:
-        before = await look(app, party_id)
-        try:
-            return Scene(*await current(app, party_id))
-        except ListsUnavailableError as failure:
-            if await look(app, party_id) == before:
-                return Scene(before, failure=failure)
-
-
 async def _put(bot: Bot, scene: Scene, interaction: Interaction | None) -> bool:
+    """Returns whether there was a message to put it on."""
     party = scene.evening.party
     screen = await _drawers[party.stage](bot.app, scene)
     if interaction:
         await show(interaction, screen)
-        if interaction.message and interaction.message.id != party.message_id:
-            async with editing(bot.app, party.id) as evening:
-                evening.party.message_id = interaction.message.id
+        if interaction.message:
+            await note_message(bot.app, party, interaction.message.id)
     elif party.message_id:
-        try:
-            await message_in(bot, party, party.message_id).edit(**screen.as_edit())
-        except DISCORD_FAILURES as error:
-            log.info("A party's message will be redrawn at its next click (%s).", type(error).__name__)
-            return False
-    return True
+        await message_in(bot, party, party.message_id).edit(**screen.as_edit())
+    return bool(interaction or party.message_id)
+
+
+async def note_message(app: App, party: Party, message_id: int) -> None:
+    if message_id != party.message_id:
+        async with editing(app, party.id) as evening:
+            evening.party.message_id = message_id
 
 
 def message_in(bot: Bot, party: Party, message_id: int) -> discord.PartialMessage:

@@ -10,7 +10,8 @@ from bot.discord_ui.pages import draw_cards, page_buttons, page_count, picks_on
 from bot.discord_ui.party.board import turn
 from bot.discord_ui.screens import Screen, deferring, show
 from bot.party.editing import Role, look
-from bot.party.picks import current, own_view, picks_of
+from bot.party.picks import own_view
+from bot.party.ranking import current, picks_of
 from data.errors import InputError
 from data.parties import Party
 
@@ -24,10 +25,12 @@ async def for_me(interaction: Interaction, party_id: str, page: str, role: str) 
     app, user_id = interaction.client.app, interaction.user.id
     await look(app, party_id, user_id, Role.MEMBER)
     async with deferring(interaction, private=role == "open"), turn(party_id):
-        _, result = await current(app, party_id)
-    if result is None:
+        scene = await current(app, party_id)
+    if scene.failure:
+        raise scene.failure
+    if scene.result is None:
         raise InputError("The party has no picks at the moment, so try again when it shows some.")
-    result = own_view(result, user_id)
+    result = own_view(scene.result, user_id)
     picks = picks_of(result)
     pages = page_count(picks)
     shown = min(int(page), pages - 1)

@@ -41,6 +41,23 @@ def title_menu(
     )
 
 
+async def ask_titles(
+    interaction: Interaction,
+    heading: str,
+    custom_id: str,
+    label: str,
+    titles: Iterable[Title],
+    *,
+    several: bool,
+) -> None:
+    menu = title_menu("titles", titles, "Choose titles" if several else "Choose a title", several=several)
+    await ask(interaction, heading, custom_id, [discord.ui.Label(text=label, component=menu)])
+
+
+def titles_answered(interaction: Interaction) -> list[int]:
+    return [int(value) for value in answers(interaction)["titles"].split(",")]
+
+
 def answers(interaction: Interaction) -> dict[str, str]:
     """By key. The values picked in a menu are joined by commas."""
     data: Mapping[str, Any] = interaction.data or {}

@@ -1,5 +1,6 @@
 """The lobby, and the channel's club."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import discord
@@ -10,12 +11,14 @@ from bot.discord_ui.cards import COLOR
 from bot.discord_ui.client import Interaction
 from bot.discord_ui.pages import describe_filters
 from bot.discord_ui.party import roster
-from bot.discord_ui.party.board import Scene, changing, draws, reranking
+from bot.discord_ui.party.board import changing, draws, reranking
 from bot.discord_ui.party.filters import filter_buttons
 from bot.discord_ui.screens import Row, Screen, show, tell
 from bot.discord_ui.text import ago, escape
 from bot.party import lobby, picks
 from bot.party.editing import Role, look
+from bot.party.ranking import Scene
+from bot.party.titles import showable
 from bot.usecases.members import account_of
 from bot.wording import listed
 from data.limits import MAX_MEMBERS
@@ -40,7 +43,7 @@ async def draw_lobby(app: App, scene: Scene) -> Screen:
     )
     fields = {
         "Filters": describe_filters(party.filters) or "None: anything that nobody here has seen",
-        "Vetoed": await title_list(app, [veto.anime_id for veto in party.vetoes]),
+        "Vetoed": await _latest_few(app, [veto.anime_id for veto in party.vetoes]),
         "This channel's club": await _club(app, evening),
     }
     for name, value in fields.items():
@@ -55,7 +58,16 @@ async def draw_lobby(app: App, scene: Scene) -> Screen:
     ]
     rows: list[Row] = [joining, start, filter_buttons(party), _absentees(party)]
     rows.insert(0 if lobby.can_resume(evening) else len(rows), _club_buttons(evening))
-    return Screen("", [card], rows)
+    return Screen(_next_step(evening, profiles), [card], rows)
+
+
+def _next_step(evening: Evening, profiles: Mapping[int, Profile]) -> str:
+    step = "Press **Join** if you are coming, then **Show picks** once everyone is in."
+    if lobby.can_resume(evening):
+        step = "The host can **Bring back the club** in one click, or people can **Join** afresh."
+    if not all(profile.has_list for profile in profiles.values()):
+        step += "\n-# No list yet? Join asks for a MAL or AniList name. `/favorites` needs no account."
+    return step
 
 
 def _source(party: Party, profile: Profile) -> str:
@@ -70,11 +82,9 @@ def _source(party: Party, profile: Profile) -> str:
     return f"{source} · **host**" if profile.user_id == party.host else source
 
 
-async def title_list(app: App, anime_ids: list[int]) -> str:
-    """The latest few."""
-    titles = await app.catalog.titles(anime_ids)
-    shown = [titles[each] for each in dict.fromkeys(reversed(anime_ids)) if each in titles]
-    return listed([escape(title.title, 50) for title in shown if not title.is_adult], _MOST_LISTED)
+async def _latest_few(app: App, anime_ids: list[int]) -> str:
+    titles = await showable(app, list(dict.fromkeys(reversed(anime_ids))))
+    return listed([escape(title.title, 50) for title in titles], _MOST_LISTED)
 
 
 async def _club(app: App, evening: Evening) -> str:
@@ -83,12 +93,12 @@ async def _club(app: App, evening: Evening) -> str:
     if lobby.can_resume(evening):
         lines.append(listed([mention(member) for member in club.members], 5))
         lines.append(describe_filters(club.filters))
-    if watched := await title_list(app, list(club.watched)):
+    if watched := await _latest_few(app, list(club.watched)):
         lines.append(f"Watched: {watched}")
         if party.filters.sequels == "hide":
-            lines.append("To carry on with a series, set sequels to `ready`.")
-    if party.zone:
-        lines.append(f"Time zone: {escape(party.zone)}")
+            lines.append("To go on with a series, choose `ready` under **Sequels and more**.")
+    if zone := party.zone or club.zone:
+        lines.append(f"Time zone: {escape(zone)}")
     return "\n".join(filter(None, lines))
 
 

@@ -11,21 +11,24 @@ from bot.discord_ui.client import Interaction
 from bot.discord_ui.filter_options import MOST_CHOICES
 from bot.discord_ui.groups import describe_failures
 from bot.discord_ui.party import filters, voting
-from bot.discord_ui.party.board import Scene, changing, draws, reranking
+from bot.discord_ui.party.board import changing, draws, reranking
 from bot.discord_ui.party.for_me import for_me_button
-from bot.discord_ui.party.forms import answers, ask, title_menu
+from bot.discord_ui.party.forms import ask_titles, title_menu, titles_answered
 from bot.discord_ui.party.lobby import back_to_lobby, show_picks
 from bot.discord_ui.party.roster import join_and_leave
 from bot.discord_ui.results import REWATCHERS
 from bot.discord_ui.screens import Row, Screen
 from bot.discord_ui.text import escape, length
 from bot.party import picks
-from bot.party.editing import Role, look
+from bot.party.ranking import Scene, picks_of
+from bot.party.titles import showable
 from bot.usecases.members import ListsUnavailableError
-from bot.wording import MOST_NAMED, counted
+from bot.wording import MOST_NAMED
 from data.parties import Party, Stage
 from data.results import Result, mention
 from data.titles import Title
+
+_HEADING_LENGTH = 1950
 
 
 @draws(Stage.PICKS)
@@ -33,9 +36,9 @@ async def draw_picks(app: App, scene: Scene) -> Screen:
     party, result = scene.evening.party, scene.result
     if result is None:
         return _waiting(party, scene.failure)
-    every = picks.picks_of(result)
+    every = picks_of(result)
     on_page = pages.picks_on(every, party.page)
-    titles = await voting.showable(app, [pick.anime_id for pick in on_page])
+    titles = await showable(app, [pick.anime_id for pick in on_page])
     heading = await _heading(app, party, result)
     rows: list[Row] = [
         pages.page_buttons(turn_page, party.id, party.page, pages.page_count(every)),
@@ -57,23 +60,30 @@ async def _heading(app: App, party: Party, result: Result) -> str:
     notes = pages.notes(result.seats, result.ranking, party.filters, catalog_loading=result.catalog_loading)
     if party.filters.sequels != "hide" and any(seat.private for seat in result.seats):
         notes.append("With a private list here, the only sequels are of what the club watched.")
-    small_print = [f"Page {party.page + 1} of {pages.page_count(result.ranking.picks)}"]
-    small_print.append(pages.describe_filters(party.filters))
-    notes.append("-# " + " · ".join(filter(None, small_print)))
-    if party.marks and (latest := await voting.showable(app, [party.marks[-1].anime_id])):
+    if not any(seat.has_list for seat in result.seats):
+        notes.append("Nobody here has a list, so these are general favorites. **Join** adds yours.")
+    every = picks_of(result)
+    if every:
+        notes.append(
+            "Below the cards, tick or veto any, then **Vote** on this page. **Choose** needs no poll."
+        )
+    elif party.marks:
+        notes.append("**Undo** brings back what was vetoed or ticked.")
+    page = f"Page {party.page + 1} of {pages.page_count(every)}" if every else ""
+    if small_print := " · ".join(filter(None, [page, pages.describe_filters(party.filters)])):
+        notes.append(f"-# {small_print}")
+    if party.marks and (latest := await showable(app, [party.marks[-1].anime_id])):
         mark = party.marks[-1]
         verb = "vetoed" if mark.is_veto else "has seen"
         did = f"{mention(mark.user_id)} {verb} {escape(latest[0].title, 60)}"
         notes.append(f"-# {did}" + (f" · {len(party.marks) - 1} more struck off" if party.marks[1:] else ""))
-    heading = "\n".join([f"**Watch party** for {pages.roster(result.seats)}", *notes])
-    if length(heading) > 2000:
-        return "\n".join([f"**Watch party** for {counted(len(result.seats), 'member')}", *notes])
-    return heading
+    rest = "".join(f"\n{note}" for note in notes)
+    return f"**Watch party** for {pages.roster(result.seats, _HEADING_LENGTH - length(rest))}{rest}"
 
 
 def _decision_buttons(party: Party, titles: Sequence[Title]) -> Row:
     buttons = [*voting.decision_buttons(party, titles), for_me_button(party)] if titles else []
-    return [*buttons, undo.button("Undo", party.id)] if party.marks else buttons
+    return [*buttons, undo.button("Undo", party.id)]
 
 
 def _rewatch_button(party: Party) -> Row:
@@ -128,21 +138,24 @@ async def _mark(interaction: Interaction, party_id: str, *, is_veto: bool) -> No
 @action("party-undo")
 async def undo(interaction: Interaction, party_id: str) -> None:
     app, user_id = interaction.client.app, interaction.user.id
-    anime_ids = picks.undoable((await look(app, party_id, user_id, Role.MEMBER)).party, user_id)
-    titles = await voting.showable(app, anime_ids[:MOST_CHOICES])
-    if len(titles) > 1:
-        field = discord.ui.Label[discord.ui.Modal](
-            text="Bring back", component=title_menu("ids", titles, "Choose titles", several=True)
+    here, earlier = await picks.undoable(app, party_id, user_id)
+    if len(here) != 1 and (titles := await showable(app, [*here, *earlier][:MOST_CHOICES])):
+        await ask_titles(
+            interaction,
+            "Undo vetoes and ticks",
+            undo_chosen.custom_id(party_id),
+            "Bring back",
+            titles,
+            several=True,
         )
-        await ask(interaction, "Undo vetoes and ticks", undo_chosen.custom_id(party_id), [field])
         return
     async with reranking(interaction, party_id):
-        await picks.undo(app, party_id, user_id, anime_ids)
+        await picks.undo(app, party_id, user_id, here)
 
 
 @action("party-undone")
 async def undo_chosen(interaction: Interaction, party_id: str) -> None:
-    anime_ids = [int(value) for value in answers(interaction)["ids"].split(",")]
+    anime_ids = titles_answered(interaction)
     async with reranking(interaction, party_id):
         await picks.undo(interaction.client.app, party_id, interaction.user.id, anime_ids)
 

@@ -1,28 +1,22 @@
 """Discord's own polls: posting, ending and counting one, and announcing its winner."""
 
 import asyncio
-import logging
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from datetime import timedelta
 
 import discord
 
 from bot.discord_ui.client import Bot, Interaction
-from bot.discord_ui.errors import DISCORD_FAILURES
-from bot.discord_ui.party.board import channel_of, message_in, redraw, turn
+from bot.discord_ui.party.board import channel_of, message_in, turn
 from bot.discord_ui.party.winner import announcement
+from bot.discord_ui.screens import UNKNOWN_MESSAGE
 from bot.discord_ui.text import shorten
 from bot.party import deciding
 from bot.party.editing import look
-from data.errors import AniPartyError
 from data.parties import Ballot, Party
-from data.store.parties import PartyStore
 from data.titles import Title
 
-log = logging.getLogger(__name__)
-
-CHECK_SECONDS = 20.0
 _TALLY_PAUSES = (0.2, 0.5, 1.0, 2.0)  # Discord takes a moment to count a poll that has just closed
 _LONGEST_ANSWER = 55
 
@@ -47,68 +41,43 @@ async def end_poll(bot: Bot, party: Party) -> None:
             raise
 
 
-async def watch_polls(bot: Bot) -> None:
-    """It asks rather than listens, so that a poll which ends while the bot is down is found all the same."""
-    while True:
-        await check_polls(bot)
-        await asyncio.sleep(CHECK_SECONDS)
-
-
-async def check_polls(bot: Bot) -> None:
-    with _logged():
-        for party_id in await PartyStore(bot.app.db).awaiting_polls():
-            with _logged():
-                if await settle(bot, party_id):
-                    await redraw(bot, party_id)
-
-
-@contextmanager
-def _logged() -> Iterator[None]:
-    try:
-        yield
-    except (AniPartyError, *DISCORD_FAILURES) as error:
-        log.warning("A poll will be checked again later (%s).", type(error).__name__)
-    except Exception:
-        log.exception("A poll could not be checked.")
-
-
-async def settle(bot: Bot, party_id: str, interaction: Interaction | None = None) -> bool:
-    """Take a poll as far as it can go, from wherever it stopped. Returns whether the party changed."""
+async def settle(bot: Bot, party_id: str, interaction: Interaction | None = None) -> None:
+    """Take a poll as far as it can go, from wherever it stopped."""
     async with turn(party_id):
-        before = party = (await look(bot.app, party_id)).party
+        party = (await look(bot.app, party_id)).party
         if party.ballot and party.ballot.countable:
             await _count(bot, party, party.ballot)
             party = (await look(bot.app, party_id)).party
         if party.outcome and not party.outcome.announced:
             await _announce(bot, party, interaction)
-            return True
-        return party != before
 
 
 async def _count(bot: Bot, party: Party, ballot: Ballot) -> None:
     try:
-        poll = await _final_poll(bot, party, ballot)
-    except discord.NotFound:
-        await deciding.reopen(bot.app, party.id)
-    except discord.Forbidden:
-        await deciding.give_up_counting(bot.app, party.id)
-    else:
-        if poll:
+        poll = await _latest_poll(bot, party, ballot)
+        if poll is None:
+            await deciding.give_up_counting(bot.app, party.id)
+        elif poll.is_finalized():
             votes = [await _members_votes(answer, party.members) for answer in poll.answers]
             await deciding.declare(bot.app, party.id, votes)
+    except (discord.NotFound, discord.Forbidden) as error:
+        # Any other refusal leaves the poll standing, with people's votes in it.
+        is_deleted = error.code == UNKNOWN_MESSAGE
+        await (deciding.drop_ballot if is_deleted else deciding.give_up_counting)(bot.app, party.id)
 
 
-async def _final_poll(bot: Bot, party: Party, ballot: Ballot) -> discord.Poll | None:
+async def _latest_poll(bot: Bot, party: Party, ballot: Ballot) -> discord.Poll | None:
+    """One that is due is ended, and its count waited for a little."""
     for pause in (0, *_TALLY_PAUSES):
         await asyncio.sleep(pause)
         poll = (await message_in(bot, party, ballot.message_id).fetch()).poll
         if poll is None or poll.is_finalized():
-            return poll
+            break
         if ballot.ends_at <= bot.app.clock() and not pause:
             await end_poll(bot, party)
         elif min(ballot.ends_at, poll.expires_at or ballot.ends_at) > bot.app.clock():
             break
-    return None
+    return poll
 
 
 async def _members_votes(answer: discord.PollAnswer, members: Collection[int]) -> int:

@@ -1,6 +1,8 @@
 import pytest
 
+from bot.discord_ui.party.tending import tend
 from bot.jobs.prune import prune
+from data.lists import Status
 from tests.bot.discord_ui.party.steps import (
     choose,
     every_pick,
@@ -116,8 +118,58 @@ async def test_forget_leaves_no_trace_and_the_party_goes_on(club, bot):
     await aki.click(board, "Cancel vote")
     assert board.anime_ids
     await aki.command("forget")
+    await tend(bot)
+    assert aki.mention not in board.text
     assert await stored(bot.app) == []
-    assert "This party is over" in await refusal(aki.click(board, "Vote"))
+    assert "This party is over" in await refusal(aki.click(board, "Show picks"))
+
+
+async def test_a_forgotten_person_comes_off_every_message_with_no_click(club, bot, discord):
+    aki, bea, _, last_week = club
+    boards = [last_week, await gather(aki), await gather(bea)]
+    assert all(bea.mention in board.text for board in boards)
+    await bea.command("forget")
+    await tend(bot)
+    assert not any(bea.mention in board.text for board in boards)
+    assert aki.mention in last_week.text
+
+
+@pytest.mark.parametrize(("status", "is_ready"), [(Status.WATCHING, True), (Status.DROPPED, False)])
+async def test_a_list_that_lags_behind_the_club_holds_no_sequel_back(club, mal, status, is_ready):
+    mal.add_list("Bea", [(HAIKYUU, 0, status)])
+    board = await show_picks(club[0], await resumed(club[0], sequels="ready"))
+    assert (ITS_SEQUEL in await every_pick(club[0], board)) is is_ready
+
+
+async def test_picking_again_after_the_evening_leaves_it_watched(club, discord):
+    aki, _, _, last_week = club
+    await aki.click(last_week, "Pick again")
+    assert HAIKYUU not in await every_pick(aki, last_week)
+    assert len(discord.events) == 1
+
+
+async def test_someone_alone_does_not_replace_the_club(club, bot, discord):
+    before = await bot.app.db.fetch_value("SELECT body FROM clubs")
+    cy = discord.person("Cy")
+    board = await picks_for(cy)
+    await choose(cy, board, board.anime_ids[0])
+    await schedule(cy, board, zone="Tokyo")
+    assert await bot.app.db.fetch_value("SELECT body FROM clubs") == before
+
+
+async def test_a_club_of_one_gives_way_to_a_group(bot, discord):
+    aki, bea, cy = await linked(discord, "Aki", "Bea", "Cy")
+    await picks_for(cy)
+    await picks_for(aki, bea)
+    assert bea.mention in (await resumed(aki)).embeds[0]["description"]
+
+
+async def test_two_parties_in_a_channel_do_not_offer_each_others_winner(bot, discord):
+    aki, bea = await linked(discord, "Aki", "Bea")
+    one, other = await picks_for(aki, bea), await picks_for(aki, bea)
+    await choose(aki, one, winner := other.anime_ids[0])
+    await every_pick(aki, other)
+    assert winner not in other.anime_ids
 
 
 async def test_old_parties_are_pruned_and_the_club_stays(club, bot, clock):

@@ -27,6 +27,12 @@ def seen_by(*names):
     return {anime_id for each in lists for anime_id in each.ids[each.seen].tolist()}
 
 
+def reasons(message):
+    cards = [card for body in message.history for card in body["embeds"]]
+    fields = [field for card in cards for field in card.get("fields", ())]
+    return "\n".join(field["value"] for field in fields if field["name"] == "Because you liked")
+
+
 async def test_a_veto_refills_the_page_and_can_be_undone(bot, discord):
     aki, bea, cy = await linked(discord, "Aki", "Bea", "Cy")
     board = await picks_for(aki, bea, cy)
@@ -61,6 +67,61 @@ async def test_a_tick_is_remembered_for_that_person_until_undone(bot, discord):
     assert await offered_elsewhere(bea)
 
 
+async def test_a_tick_from_an_earlier_party_can_be_taken_back(bot, discord):
+    (aki,) = await linked(discord, "Aki")
+    board = await picks_for(aki)
+    await aki.select(board, "I have seen", ticked := board.anime_ids[0])
+    await choose(aki, board, board.anime_ids[-1])
+    later = await picks_for(aki)
+    await aki.submit(await aki.click(later, "Undo"), {"Bring back": [ticked]})
+    assert ticked in await every_pick(aki, later)
+
+
+async def test_picks_left_for_a_week_follow_the_lists_again(bot, discord, mal, clock):
+    aki, bea = await linked(discord, "Aki", "Bea")
+    board = await picks_for(aki, bea)
+    mal.add_list("Bea", [(watched := board.anime_ids[0], 9, Status.COMPLETED)])
+    clock.advance(days=7)
+    await every_pick(aki, board)
+    assert watched not in board.anime_ids
+    mal.set_private("Bea")
+    clock.advance(days=7)
+    assert "cannot be had" in await refusal(aki.click(board, "Vote"))
+    assert "Go on without them" in board.labels
+
+
+async def test_a_list_linked_after_joining_counts_at_the_next_click(bot, discord):
+    aki = discord.person("Aki")
+    board = await picks_for(aki)
+    assert "Nobody here has a list" in board.content
+    await aki.command("link", name="Aki")
+    await every_pick(aki, board)
+    assert not seen_by("Aki") & set(await every_pick(aki, board))
+
+
+async def test_going_private_during_a_fetch_gives_nothing_away(bot, discord, mal, clock):
+    (aki,) = await linked(discord, "Aki")
+    cy = await importing(discord, "Cy", share=True)
+    board = await gather(aki, cy)
+    clock.advance(minutes=11)
+    mal.delay = 0.5
+    click = await aki.click(board, "Show picks", wait=False)
+    await asyncio.sleep(0.2)
+    await cy.command("import", share=False)
+    await discord.until(lambda: click.answered_at and board.anime_ids)
+    assert cy.mention not in reasons(board)
+
+
+async def test_with_every_pick_vetoed_undo_is_pointed_to(bot, discord):
+    (aki,) = await linked(discord, "Aki")
+    board = await picks_for(aki, genres="sports")
+    while board.anime_ids:
+        await aki.select(board, "Veto", *board.anime_ids)
+    assert "No title is left" in board.content
+    assert "**Undo**" in board.content
+    assert "Vote" not in board.labels
+
+
 async def test_a_private_list_shows_only_in_its_owners_view(bot, discord):
     (aki,) = await linked(discord, "Aki")
     cy = await importing(discord, "Cy")
@@ -73,12 +134,6 @@ async def test_a_private_list_shows_only_in_its_owners_view(bot, discord):
     await cy.click(his, "Next")
     assert "Page 2" in his.content
     assert "Page 1" in board.content
-
-    def reasons(message):
-        cards = [card for body in message.history for card in body["embeds"]]
-        fields = [field for card in cards for field in card.get("fields", ())]
-        return "\n".join(field["value"] for field in fields if field["name"] == "Because you liked")
-
     secret = [TITLES[each].title for each in seen_by("Cy") - seen_by("Aki")]
     assert any(title in reasons(his) for title in secret)
     assert not any(title in reasons(board) + reasons(hers) for title in secret)

@@ -1,10 +1,16 @@
+import asyncio
 from dataclasses import replace
 from datetime import UTC, datetime
+from unittest.mock import AsyncMock
 
 import pytest
 
 from bot.discord_ui.party import polls
+from bot.discord_ui.party.tending import tend
 from bot.discord_ui.text import escape
+from bot.party import deciding
+from data.store.errors import StorageError
+from data.store.parties import PartyStore
 from data.store.results import ResultStore
 from tests.bot.discord_ui.party.steps import (
     TITLES,
@@ -72,7 +78,7 @@ async def test_a_poll_that_ends_while_the_bot_is_down_is_announced_once(start_bo
     clock.advance(hours=2)
     async with start_bot() as bot:
         await discord.until(lambda: "🏆" in board.content)
-        await polls.check_polls(bot)
+        await tend(bot)
         (announcement,) = announcements(discord)
         assert named(winner) in announcement.content
         await schedule(aki, announcement)
@@ -83,14 +89,14 @@ async def test_a_poll_that_ends_while_the_bot_is_down_is_announced_once(start_bo
 async def test_a_failed_count_or_announcement_is_tried_again(night, bot, discord, clock):
     aki, _, board = night
     aki.vote(await open_poll(aki, board), 1)
-    await polls.check_polls(bot)
+    await tend(bot)
     assert "The vote is on" in board.content
     clock.advance(hours=24)
     for request in ("GET .*/answers/", "POST /channels/.*/messages"):
         discord.fail(request, 503)
-        await polls.check_polls(bot)
+        await tend(bot)
         assert not announcements(discord)
-    await polls.check_polls(bot)
+    await tend(bot)
     assert len(announcements(discord)) == 1
     assert "🏆" in board.content
 
@@ -103,7 +109,7 @@ async def test_a_cancelled_or_deleted_poll_leads_back_to_the_picks(night, bot, c
     await aki.click(board, "Cancel vote")
     assert poll.poll_expiry <= clock()
     (await open_poll(aki, board)).deleted = True
-    await polls.check_polls(bot)
+    await tend(bot)
     assert "Vote" in board.labels
     assert board.anime_ids[0] == first
 
@@ -134,7 +140,7 @@ async def test_a_poll_that_cannot_be_read_is_settled_by_the_host(night, bot, dis
     await discord.set_bot_permissions(read_message_history=False)
     if revoked == "before":
         await open_poll(aki, board)
-    await polls.check_polls(bot)
+    await tend(bot)
     assert "Read Message History" in board.content
     await choose(aki, board, board.anime_ids[0])
     assert "🏆" in board.content
@@ -145,7 +151,7 @@ async def test_without_send_messages_the_board_shows_the_winner(night, bot, disc
     await discord.set_bot_permissions(send_messages=False)
     assert "Send Messages" in await refusal(aki.click(board, "Vote"))
     clock.advance(hours=24)
-    await polls.check_polls(bot)
+    await tend(bot)
     assert "🏆" in board.content
 
 
@@ -204,6 +210,102 @@ async def test_a_party_outside_the_bots_servers(bot, discord, place):
     await (end_vote(aki, board) if place == "dm" else choose(aki, board, board.anime_ids[0]))
     assert "no server event" in await schedule(aki, board)
     assert "📅" in board.content
+
+
+async def test_a_discord_that_tells_only_what_it_must(start_bot, discord):
+    discord.minimal = True
+    async with start_bot():
+        aki, bea = await linked(discord, "Aki", "Bea")
+        board = await picks_for(aki, bea)
+        winner = board.anime_ids[1]
+        bea.vote(await open_poll(aki, board), 2)
+        discord.fail("GET .*/answers/", 404)
+        await end_vote(aki, board)
+        await schedule(bea, board)
+        assert [event["name"] for event in discord.events.values()] == [
+            f"Watch party: {TITLES[winner].title}"
+        ]
+
+
+async def test_only_a_deleted_poll_calls_the_vote_off(night, bot, discord):
+    aki, _, board = night
+    await open_poll(aki, board)
+    discord.fail("GET /channels/.*/messages/", 404)
+    await tend(bot)
+    assert "names the winner with Choose" in board.content
+
+
+async def test_a_permission_that_only_trying_reveals_is_named(night, discord):
+    aki, _, board = night
+    discord.minimal = True
+    await discord.set_bot_permissions(send_polls=False)
+    assert "The bot needs **Send Polls" in await refusal(aki.click(board, "Vote"))
+
+
+async def test_the_bot_posts_no_poll_for_someone_who_may_not(night):
+    aki, _, board = night
+    aki.permissions.update(send_polls=False)
+    assert "You need **Send Polls" in await refusal(aki.click(board, "Vote"))
+
+
+async def test_a_winner_reaches_the_message_though_its_first_edit_failed(night, bot, discord, clock):
+    aki, _, board = night
+    await open_poll(aki, board)
+    clock.advance(hours=24)
+    discord.fail("PATCH /channels", 503)
+    await tend(bot)
+    assert "The vote is on" in board.content
+    await tend(bot)
+    assert "🏆" in board.content
+    assert len(announcements(discord)) == 1
+    assert await PartyStore(bot.app.db).to_tend() == []
+
+
+async def test_a_poll_that_could_not_be_noted_is_taken_down(night, discord, monkeypatch):
+    aki, _, board = night
+    monkeypatch.setattr(deciding, "open_ballot", AsyncMock(side_effect=StorageError("The disk is full.")))
+    assert "disk is full" in await refusal(aki.click(board, "Vote"))
+    assert not any("poll" in message.body for message in discord.messages())
+
+
+async def test_a_cancelled_poll_is_never_counted(start_bot, discord):
+    async with start_bot():
+        (aki,) = await linked(discord, "Aki")
+        board = await picks_for(aki)
+        poll = await open_poll(aki, board)
+        discord.delay("POST .*/expire", 5)
+        cancel = await aki.click(board, "Cancel vote", wait=False)
+        await discord.until(lambda: cancel.acknowledged_at)
+    discord.close_poll(poll)
+    async with start_bot() as bot:
+        await tend(bot)
+    assert not announcements(discord)
+
+
+async def test_scheduling_twice_at_once_makes_one_event(night, discord):
+    aki, bea, board = night
+    await choose(aki, board, board.anime_ids[0])
+    await asyncio.gather(schedule(aki, board), schedule(bea, board))
+    assert len(discord.events) == 1
+
+
+async def test_an_event_whose_id_was_never_noted_is_found_again(night, bot, discord):
+    aki, _, board = night
+    await choose(aki, board, board.anime_ids[0])
+    await schedule(aki, board)
+    await bot.app.db.execute("UPDATE parties SET body = json_set(body, '$.outcome.event_id', NULL)")
+    await schedule(aki, board, "sat 7pm", button="Reschedule")
+    (event,) = discord.events.values()
+    assert event["scheduled_start_time"].startswith("2027-01-16T")
+
+
+async def test_an_event_that_cannot_be_called_off_is_mentioned(night, discord):
+    aki, _, board = night
+    await choose(aki, board, board.anime_ids[0])
+    await schedule(aki, board)
+    discord.fail("DELETE", 403, code=50013)
+    assert "Create Events" in await refusal(aki.click(board, "Pick again"))
+    assert "Vote" in board.labels
 
 
 def test_poll_answers_that_begin_alike_stay_distinct():
