@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from data.picks import Pick
+from data.picks import Pick, Ranking
 from data.titles import Title
 
 MOST_NAMED = 5  # above this many members, the average and the lowest score stand in for everyone's
@@ -17,6 +17,14 @@ def listed(items: Sequence[str], most: int | None = None) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def few_left(ranking: Ranking, option: str) -> str:
+    """Empty when there is nothing to say. `option` is the filter to loosen, as the front end spells it."""
+    if not ranking.loosen:
+        return "" if ranking.picks else "No title is left to suggest."
+    found = "Few titles are left" if ranking.picks else "No title is left"
+    return f"{found}; {'raise' if ranking.loosen == 'seen_by' else 'loosen'} {option} for more."
 
 
 def english_name(title: Title) -> str | None:

@@ -19,7 +19,7 @@ _HELP = {
         "`/party` does the whole evening: join, veto, vote, schedule."
     ),
     "Bring your list": (
-        "`/link` your MAL or AniList name\n"
+        "`/link` your MAL name, or `anilist:NAME`\n"
         "`/import` a MAL export, if your list is private\n"
         "`/favorites` a few titles, if you have no list"
     ),
@@ -30,7 +30,7 @@ _HELP = {
         "`/compare` how alike your tastes are"
     ),
     "Your data": (
-        "The bot keeps your link or import, favorites, parties, and 30 days of picks. "
+        "The bot keeps your link, import, favorites, parties, and 30 days of picks. "
         "`/forget` deletes it all. For trouble, see `/status` or ask the bot's admin."
     ),
 }
@@ -75,8 +75,9 @@ def _taste(status: Status) -> str:
 
 
 def _jobs(status: Status) -> str:
+    room = 1000 // len(status.jobs) - 50  # a field holds 1,024 characters, and all may fail at once
     lines = [
-        f"**{job.name}** began to fail {ago(job.failing_since)}: {escape(job.error or '', 180)}"
+        f"**{job.name}** began to fail {ago(job.failing_since)}: {escape(job.error or '', room)}"
         for job in status.jobs
         if job.failing_since
     ]

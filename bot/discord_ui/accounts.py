@@ -5,20 +5,21 @@ import asyncio
 import discord
 from discord import app_commands
 
+from bot.discord_ui.actions import action
 from bot.discord_ui.client import Bot, Interaction
 from bot.discord_ui.errors import DISCORD_FAILURES
-from bot.discord_ui.screens import defer, deferring, tell
+from bot.discord_ui.screens import Screen, deferring, show, tell
 from bot.discord_ui.text import ago, escape
-from bot.usecases.accounts import forget_person, import_export, link_account, share_import
+from bot.usecases.accounts import choose_list, forget_person, import_export, link_account, share_import
+from bot.usecases.member_names import parse_own_account
 from bot.wording import counted
 from data.errors import AniPartyError, InputError
 from data.limits import MAX_EXPORT_BYTES, REPLY_SECONDS
 from data.store.people import PeopleStore, Profile
-from scraper.accounts import parse_account
 
 _HOW_TO_EXPORT = (
     "Export your anime list at <https://myanimelist.net/panel.php?go=export>, "
-    "then use `/import` with that file, zipped or not. Your MAL list can stay private."
+    "then use `/import` with that file as it is. Your MAL list can stay private."
 )
 
 
@@ -26,6 +27,7 @@ def register(bot: Bot) -> None:
     bot.tree.add_command(link)
     bot.tree.add_command(import_)
     bot.tree.add_command(forget)
+    bot.add_actions(switch_list)
 
 
 @app_commands.command(
@@ -34,17 +36,15 @@ def register(bot: Bot) -> None:
 @app_commands.describe(name="Your MAL name, anilist:NAME, or a link to your profile on either")
 async def link(interaction: Interaction, name: str) -> None:
     app, user_id = interaction.client.app, interaction.user.id
-    account = parse_account(name)
+    account = parse_own_account(name)
     interaction.client.fetch_limit.spend(user_id)
     async with deferring(interaction, private=True):
-        before = await PeopleStore(app.db).profile(user_id)
         anime_list = await link_account(app, user_id, account)
-    replaced = "" if before.account == str(account) else _replaced(before)
-    await tell(
-        interaction,
-        f"Linked you to **{escape(str(account))}**, with {counted(len(anime_list), 'title')}.{replaced}\n"
-        "Now `/recommend` needs no name, and friends can @mention you in it.",
-    )
+        profile = await PeopleStore(app.db).profile(user_id)
+    size = counted(len(anime_list), "title")
+    done = f"Linked you to **{escape(account.name)}** on {account.site.label}, with {size}."
+    hint = "Now `/recommend` needs no name, and friends can @mention you in it."
+    await tell(interaction, _with_spare(profile, done, hint))
 
 
 @app_commands.command(name="import", description="Upload a MAL export, if your list is private")
@@ -56,24 +56,47 @@ async def import_(
     interaction: Interaction, file: discord.Attachment | None = None, share: bool | None = None
 ) -> None:
     app, user_id = interaction.client.app, interaction.user.id
-    before = await PeopleStore(app.db).profile(user_id)
     if file:
         if file.size > MAX_EXPORT_BYTES:
             raise InputError(f"An export can be {MAX_EXPORT_BYTES // 10**6} MB at most; upload it gzipped.")
         interaction.client.fetch_limit.spend(user_id)
-        async with deferring(interaction, private=True):
-            imported = await import_export(app, user_id, await _download(file), shared=bool(share))
-        done = f"Imported {counted(len(imported.anime_list), 'title')}.{_replaced(before)}"
-        await tell(interaction, f"{done}\n{_sharing(imported.shared)}")
-    elif before.imported:
-        await defer(interaction, private=True)
-        if share is not None:
+    async with deferring(interaction, private=True):
+        if file:
+            await import_export(app, user_id, await _download(file), shared=bool(share))
+        elif share is not None:
             await share_import(app, user_id, shared=share)
-        size, age = counted(len(before.imported.anime_list), "title"), ago(before.imported.imported_at)
-        sharing = _sharing(before.imported.shared if share is None else share)
-        await tell(interaction, f"Your list of {size} was imported {age}.\n{sharing}")
-    else:
+        profile = await PeopleStore(app.db).profile(user_id)
+    if not (imported := profile.any_import):
         await tell(interaction, _HOW_TO_EXPORT)
+        return
+    size = counted(len(imported.anime_list), "title")
+    done = f"Imported {size}." if file else f"Your list of {size} was imported {ago(imported.imported_at)}."
+    await tell(interaction, _with_spare(profile, done, _sharing(imported.shared)))
+
+
+@action("use")
+async def switch_list(interaction: Interaction, which: str) -> None:
+    app, user_id = interaction.client.app, interaction.user.id
+    async with deferring(interaction):
+        await choose_list(app, user_id, use_import=which == "import")
+        profile = await PeopleStore(app.db).profile(user_id)
+    if not profile.set_aside:
+        raise InputError("That list is no longer kept; use /link or /import again.")
+    await show(interaction, _with_spare(profile))
+
+
+def _with_spare(profile: Profile, *lines: str) -> Screen:
+    """Someone with both a link and an import is told which one counts, and can swap them."""
+    if not profile.set_aside:
+        return Screen("\n".join(lines))
+    linked = f"your link to {escape(profile.any_account or '')}"
+    used, kept, other = (
+        ("your import", linked, "link") if profile.imported else (linked, "your import", "import")
+    )
+    return Screen(
+        "\n".join([*lines, f"Picks use {used}; {kept} is set aside."]),
+        rows=[[switch_list.button(f"Use my {other} instead", other)]],
+    )
 
 
 async def _download(file: discord.Attachment) -> bytes:
@@ -84,18 +107,10 @@ async def _download(file: discord.Attachment) -> bytes:
         raise AniPartyError("Discord did not hand over the file; upload it again.") from None
 
 
-def _replaced(before: Profile) -> str:
-    if before.account:
-        return f" It takes the place of your link to {escape(before.account)}."
-    return " It takes the place of the list you imported before." if before.imported else ""
-
-
 def _sharing(shared: bool) -> str:
     if shared:
         return "Cards may show others what you liked, plan and have seen; `/import share: False` stops that."
-    return (
-        "It shapes the picks, but nobody else sees its titles or scores unless you use `/import share: True`."
-    )
+    return "Nobody else sees its titles or scores unless you use `/import share: True`."
 
 
 @app_commands.command(description="Delete everything that the bot has stored about you")

@@ -10,14 +10,15 @@ from bot.discord_ui.cards import title_card
 from bot.discord_ui.client import Bot, Interaction
 from bot.discord_ui.errors import explain
 from bot.discord_ui.filter_options import MOST_CHOICES, with_filters
-from bot.discord_ui.groups import USERS_HELP, spend_fetch
+from bot.discord_ui.groups import USERS_HELP, read_users
 from bot.discord_ui.pages import stale_note
 from bot.discord_ui.screens import Screen, deferring, show
 from bot.discord_ui.text import ago, escape, seat_name
 from bot.discord_ui.title_options import read_title, suggest_titles
 from bot.usecases.explore import Lookup, look_up, read_season, season_query, similar_query
-from bot.usecases.members import Member, Person, fetch_members, parse_members
-from bot.usecases.recommend import private_owners
+from bot.usecases.member_names import Person
+from bot.usecases.members import Member, fetch_members
+from bot.usecases.privacy import private_owners
 from data.errors import AniPartyError, InputError
 from data.filters import HELP, Filters
 from data.lists import Status
@@ -62,7 +63,8 @@ async def anime(interaction: Interaction, title: str) -> None:
     async with deferring(interaction, private=bool(private_owners([profile]))):
         if profile.has_list:
             try:
-                spend_fetch(interaction, [profile])
+                # The higher limit: however many titles they look up, it is one list that gets fetched.
+                interaction.client.rerank_limit.spend(interaction.user.id)
                 (member,) = await fetch_members(app, [profile], interaction.user.id)
             except AniPartyError as error:
                 note = f"No predicted score: {explain(error, 400)}"
@@ -81,12 +83,19 @@ def _card(lookup: Lookup, member: Member | None) -> discord.Embed:
         card.add_field(name="Where to start", value=start, inline=False)
     if member and lookup.predicted is not None:
         name = seat_name(member.seat)
-        _, score, status = lookup.entry or (0, 0, None)
-        if status:
-            given = f" and scored it **{round(score, 1):g}**" if score else ""
-            card.add_field(name="On the list", value=f"{name} {_STATUS_WORDS[status]}{given}", inline=False)
+        if said := _on_the_list(lookup, member):
+            card.add_field(name="On the list", value=f"{name} {said}", inline=False)
         card.add_field(name="Predicted score", value=f"{name} **{lookup.predicted:.1f}**", inline=False)
     return card
+
+
+def _on_the_list(lookup: Lookup, member: Member) -> str:
+    if lookup.title.anime_id in member.favorites:
+        return "has it as a favorite"
+    if lookup.entry is None:
+        return ""
+    _, score, status = lookup.entry
+    return _STATUS_WORDS[status] + (f" and scored it **{round(score, 1):g}**" if score else "")
 
 
 def _where_to_start(lookup: Lookup) -> str:
@@ -106,7 +115,7 @@ def _where_to_start(lookup: Lookup) -> str:
 async def similar(
     interaction: Interaction, title: str, users: str | None = None, *, filters: Filters
 ) -> None:
-    who = parse_members(users) if users and users.strip() else []
+    who = read_users(interaction, users)
     await _await_catalog(interaction)
     await results.answer(
         interaction, who, similar_query(await read_title(interaction.client.app, title), filters)
@@ -132,11 +141,9 @@ async def season(
 ) -> None:
     app = interaction.client.app
     wanted = read_season(season or "", app.clock().date())
-    if users and users.strip():
-        who = parse_members(users)
-    else:
-        # A season is worth browsing without a list, too.
-        has_list = (await PeopleStore(app.db).profile(interaction.user.id)).has_list
-        who = [Person(interaction.user.id)] if has_list else []
+    who = read_users(interaction, users)
+    # A season is worth browsing without a list, too.
+    if not who and (await PeopleStore(app.db).profile(interaction.user.id)).has_list:
+        who = [Person(interaction.user.id)]
     await _await_catalog(interaction)
     await results.answer(interaction, who, await season_query(app, wanted, filters))

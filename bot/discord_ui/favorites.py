@@ -1,5 +1,7 @@
 """/favorites: a few titles that stand in for a list, or add to one."""
 
+from contextlib import suppress
+
 from discord import app_commands
 
 from bot.app import App
@@ -9,7 +11,7 @@ from bot.discord_ui.screens import deferring, tell
 from bot.discord_ui.text import escape
 from bot.discord_ui.title_options import read_title, suggest_titles, title_choice
 from data.errors import InputError
-from data.store.people import PeopleStore
+from data.store.people import MAX_FAVORITES, PeopleStore
 from data.titles import Title
 
 _ADDING = ("title", "title2", "title3", "title4", "title5")
@@ -28,6 +30,18 @@ def _matching(titles: list[Title], typed: str) -> list[Title]:
     wanted = typed.strip().casefold()
     exact = [title for title in titles if wanted in (title.url, title.title.casefold())]
     return exact or [title for title in titles if wanted in title_label(title).casefold()]
+
+
+async def _read_titles(app: App, typed: str) -> list[Title]:
+    """Names hold commas too, so the text is split unless it leads to such a name."""
+    parts = [part for part in typed.split(",") if part.strip()]
+    if not 1 < len(parts) <= MAX_FAVORITES:
+        return [await read_title(app, typed)]
+    with suppress(InputError):
+        whole = await read_title(app, typed)
+        if any("," in name for name in (whole.title, whole.title_english or "")):
+            return [whole]
+    return [await read_title(app, part) for part in parts]
 
 
 async def _suggest_own(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
@@ -49,7 +63,8 @@ async def favorites(
 ) -> None:
     app, user_id = interaction.client.app, interaction.user.id
     async with deferring(interaction, private=True):
-        added = [await read_title(app, typed) for typed in (title, title2, title3, title4, title5) if typed]
+        options = filter(None, (title, title2, title3, title4, title5))
+        added = [found for typed in options for found in await _read_titles(app, typed)]
         removed = _matching(await _favorites_of(app, user_id), remove) if remove else []
         if remove and len(removed) != 1:
             raise InputError("Pick the favorite to remove from the suggestions, which are your own.")

@@ -4,16 +4,8 @@ from collections.abc import Sequence
 
 from bot.discord_ui.client import Interaction
 from bot.discord_ui.errors import MarkdownError, explain
-from bot.usecases.members import (
-    ListsUnavailableError,
-    NoListError,
-    Person,
-    Source,
-    Who,
-    account_of,
-    find_sources,
-    parse_members,
-)
+from bot.usecases.member_names import Person, parse_members
+from bot.usecases.members import ListsUnavailableError, NoListError, Source, Who, account_of, find_sources
 from bot.wording import listed
 from data.results import mention
 
@@ -23,8 +15,8 @@ _FAILURES_LENGTH = 1800
 
 
 def read_users(interaction: Interaction, users: str | None) -> Sequence[Who]:
-    """Left out, it means the caller."""
-    return parse_members(users) if users and users.strip() else [Person(interaction.user.id)]
+    """Empty when the option is left out."""
+    return parse_members(users, Person(interaction.user.id)) if users and users.strip() else []
 
 
 async def check_group(interaction: Interaction, who: Sequence[Who]) -> list[Source]:
@@ -51,8 +43,9 @@ def spend_fetch(interaction: Interaction, sources: Sequence[Source]) -> None:
 
 def describe_failures(error: ListsUnavailableError) -> str:
     """A line for each member, and for as many as fit in a message."""
+    bullet = "- " if len(error.failures) > 1 else ""
     lines = [
-        (f"{mention(failure.user_id)}: " if failure.user_id else "") + explain(failure.error, 400)
+        bullet + (f"{mention(failure.user_id)}: " if failure.user_id else "") + explain(failure.error, 400)
         for failure in error.failures
     ]
     shown = len(lines)

@@ -10,12 +10,15 @@ from bot.discord_ui.actions import Action
 from bot.discord_ui.cards import pick_card
 from bot.discord_ui.screens import Row
 from bot.discord_ui.text import ago, escape, length, seat_name
+from bot.usecases.privacy import prying_filters
 from bot.usecases.recommend import titles_of
-from bot.wording import listed
+from bot.wording import MOST_NAMED, few_left, listed
 from data.filters import Filters
 from data.limits import PICKS_PER_PAGE
 from data.picks import Pick, Ranking
 from data.results import Seat
+
+_REWATCHERS = 2
 
 
 def page_count(picks: Sequence[Pick]) -> int:
@@ -50,6 +53,15 @@ def page_buttons(turn: Action, key: object, page: int, pages: int) -> Row:
         )
         for label, target in targets.items()
     ]
+
+
+def rewatch_button(allow: Action, key: object, members: int, filters: Filters) -> Row:
+    """The handler gets `key` and the new `seen_by`. Only a large group runs short of unseen titles."""
+    if members <= MOST_NAMED:
+        return []
+    if filters.seen_by:
+        return [allow.button("Only what nobody has seen", key, 0)]
+    return [allow.button("Allow a rewatcher or two", key, _REWATCHERS)]
 
 
 def roster(seats: Sequence[Seat], limit: int = 1300) -> str:
@@ -96,15 +108,13 @@ def notes(
 ) -> list[str]:
     """What a reader must know to trust the picks: a line each, and 450 characters in all."""
     lines = []
-    if ranking.loosen or not ranking.picks:
-        found = "Few titles are left" if ranking.picks else "No title is left"
-        lines.append(
-            f"{found}; loosen `{ranking.loosen}` for more." if ranking.loosen else f"{found} to suggest."
-        )
+    if advice := few_left(ranking, f"`{ranking.loosen}`"):
+        lines.append(advice)
     if stale := stale_note(seats):
         lines.append(stale)
-    if (filters.seen_by or filters.planned == "only") and any(seat.is_hidden_from(viewer) for seat in seats):
-        lines.append("What a private list has seen or plans is not shown.")
+    if (prying := prying_filters(filters)) and any(seat.is_hidden_from(viewer) for seat in seats):
+        names = listed([f"`{name}`" for name in prying])
+        lines.append(f"{names} cannot draw on a private list without its owner's `/import share: True`.")
     if catalog_loading:
         lines.append("Older titles are still loading, so there will be more to pick from soon.")
     return lines

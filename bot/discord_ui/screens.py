@@ -74,7 +74,7 @@ def _is_answered(interaction: discord.Interaction) -> bool:
 async def show(interaction: discord.Interaction, screen: Screen, *, private: bool = False) -> None:
     """Reply to a command, rewrite the clicked message, or fill the deferral, which has settled `private`."""
     if _is_answered(interaction):
-        await _edit(interaction, screen)
+        await _edit(interaction, screen, private=private)
     elif interaction.message is None or private:
         await interaction.response.send_message(**screen.as_new(), ephemeral=private)
     else:
@@ -92,7 +92,7 @@ async def tell(interaction: discord.Interaction, screen: Screen | str) -> None:
         await interaction.response.send_message(**screen.as_new(), ephemeral=True)
 
 
-async def _edit(interaction: discord.Interaction, screen: Screen) -> None:
+async def _edit(interaction: discord.Interaction, screen: Screen, *, private: bool = False) -> None:
     try:
         await interaction.edit_original_response(**screen.as_edit())
     except discord.NotFound as error:
@@ -102,6 +102,6 @@ async def _edit(interaction: discord.Interaction, screen: Screen) -> None:
         for file in screen.files:
             file.reset()
         was_private = interaction.message is not None and interaction.message.flags.ephemeral
-        private = interaction.extras.get("private") or was_private
+        private = private or was_private or interaction.extras.get("private", False)
         await interaction.followup.send(**screen.as_new(), ephemeral=private)
     interaction.extras["thinking"] = False

@@ -26,8 +26,10 @@ def percent(affinity: float) -> str:
 
 
 def draw_tastes(names: Sequence[str], comparison: Comparison) -> bytes:
-    """A PNG: for two members their scores against each other, and for more a grid of affinities."""
-    names = [_drawable(name) or f"Member {number}" for number, name in enumerate(names, 1)]
+    """A PNG: for two members their scores against each other, and for more a grid of affinities.
+
+    The names must be `drawable`. A member whose name is empty goes by their number.
+    """
     image = _draw_pair(names, comparison) if len(names) == 2 else _draw_grid(names, comparison)
     file = io.BytesIO()
     image.save(file, "PNG", compress_level=3)
@@ -51,7 +53,8 @@ def _draw_pair(names: Sequence[str], comparison: Comparison) -> Image.Image:
     ):
         pen.text((x, 196), words, _FAINT, _font(34), anchor)
     if comparison.shared_scores:
-        _draw_scores(pen, names, comparison.shared_scores)
+        named = [name or f"no. {number}" for number, name in enumerate(names, 1)]
+        _draw_scores(pen, named, comparison.shared_scores)
     return image
 
 
@@ -125,9 +128,12 @@ def _color(affinity: float | None) -> Color:
     return red, green, blue
 
 
-def _drawable(name: str) -> str:
-    """The font that comes with Pillow has no letters but English ones."""
-    letters = "".join(letter for letter in unicodedata.normalize("NFKD", name) if " " <= letter <= "~")
+def drawable(name: str) -> str:
+    """Empty if the name would lose letters: the font that comes with Pillow has none but English ones."""
+    spelt = unicodedata.normalize("NFKD", name)
+    if any(letter.isalpha() and not letter.isascii() for letter in spelt):
+        return ""
+    letters = "".join(letter for letter in spelt if " " <= letter <= "~")
     return letters.strip() if any(map(str.isalnum, letters)) else ""
 
 

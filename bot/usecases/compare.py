@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from bot.app import App
 from bot.usecases.members import Member
 from bot.usecases.recommend import off_the_loop
-from data.results import Seat
 from data.titles import Title
 from recommender.compare import Comparison, compare_lists
 
@@ -15,7 +14,7 @@ from recommender.compare import Comparison, compare_lists
 class Tastes:
     """A comparison, with what is needed to put it into words."""
 
-    seats: tuple[Seat, ...]
+    members: Sequence[Member]
     comparison: Comparison
     titles: dict[int, Title]  # without any that has turned out to be adult since the index was built
 
@@ -30,4 +29,4 @@ async def compare_members(app: App, members: Sequence[Member]) -> Tastes:
         [each.anime_id for each in comparison.favourites + comparison.disagreements]
     )
     showable = {anime_id: title for anime_id, title in titles.items() if not title.is_adult}
-    return Tastes(tuple(member.seat for member in members), comparison, showable)
+    return Tastes(members, comparison, showable)

@@ -1,13 +1,13 @@
-"""Who is in a group, and getting all their lists at once."""
+"""Getting a group's lists, all at once."""
 
 import asyncio
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bot.app import App
+from bot.usecases.member_names import Person, parse_members  # noqa: F401
 from data.errors import AniPartyError, InputError
 from data.limits import COMMAND_SECONDS, MAX_MEMBERS
 from data.lists import AnimeList, Status
@@ -16,20 +16,7 @@ from data.store.people import PeopleStore, Profile
 from scraper.accounts import Account, parse_account
 from scraper.lists import FetchedList
 
-_WORD = re.compile(r"<[@#][^<>\s]*>|[^\s,;，、<>]+")
-_MENTION = re.compile(r"<@!?([0-9]{1,19})>")
-_JOINING_WORDS = ("and", "&", "+")  # an account named "and" can still be typed as mal:and
 _FAVORITE_SCORE = 9  # or the list's best. With nothing but tens, every prediction would be near ten
-
-
-@dataclass(frozen=True, slots=True)
-class Person:
-    """Someone on Discord, whose list is whatever they have linked, imported or marked."""
-
-    user_id: int
-
-    def __str__(self) -> str:
-        return mention(self.user_id)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,9 +25,7 @@ class Member:
 
     seat: Seat
     anime_list: AnimeList
-
-    def __str__(self) -> str:
-        return self.seat.name
+    favorites: tuple[int, ...] = ()  # their scores in the list are ours, and never shown as theirs
 
 
 Who = Account | Person | Member
@@ -78,51 +63,32 @@ class NoListError(InputError):
         return "Someone in the group has no list yet; they can use /link, /import or /favorites."
 
 
-def parse_members(text: str) -> list[Account | Person]:
-    """Names, links and mentions, split by spaces or commas. Each counts once, in the order typed."""
-    text = re.sub(r"(?i)\b(anilist|mal):\s+", r"\1:", text)
-    words = [word for word in _WORD.findall(text) if word.lower() not in _JOINING_WORDS]
-    who = list(dict.fromkeys(parse_member(word) for word in words))
-    if not who:
-        raise InputError("Name at least one member: a MAL name, a profile link, anilist:NAME or a mention.")
-    check_group_size(len(who))
-    return who
-
-
-def parse_member(word: str) -> Account | Person:
-    if (found := _MENTION.fullmatch(word)) and int(found[1]) < 2**63:
-        return Person(int(found[1]))
-    if word.startswith("<") or word in ("@everyone", "@here"):
-        raise InputError("A role or channel has no list, so mention each person, or gather them with /party.")
-    if word.startswith("@"):
-        raise InputError(
-            f"{word[:40]} came as plain text; pick the person from Discord's pop-up as you type the @, "
-            "or give their MAL name without it."
-        )
-    return parse_account(word)
-
-
 def check_group_size(size: int) -> None:
     if size > MAX_MEMBERS:
         raise InputError(f"A group can have {MAX_MEMBERS} members, not {size}, so leave some out.")
 
 
-async def find_sources(app: App, who: Sequence[Who], *, allow_listless: bool = False) -> list[Source]:
+async def find_sources(app: App, who: Sequence[Who]) -> list[Source]:
     """Where each list will come from. It is instant, so a refusal can come before any waiting.
 
     An account that is named as well as the person who linked it counts once.
     """
-    check_group_size(len(who))
     profiles = await PeopleStore(app.db).profiles([each.user_id for each in who if isinstance(each, Person)])
-    listless = [user_id for user_id, profile in profiles.items() if not profile.has_list]
-    if listless and not allow_listless:
-        raise NoListError(listless)
-    linked = {account_of(profile) for profile in profiles.values()}
-    return [
+    linked = {own_account(profile) for profile in profiles.values()}
+    sources = [
         profiles[each.user_id] if isinstance(each, Person) else each
         for each in who
         if not (isinstance(each, Account) and each in linked)
     ]
+    check_group_size(len(sources))
+    if listless := [user_id for user_id, profile in profiles.items() if not profile.has_list]:
+        raise NoListError(listless)
+    return sources
+
+
+def own_account(profile: Profile) -> Account | None:
+    """The linked account, even while an import is used in its place."""
+    return parse_account(profile.any_account) if profile.any_account else None
 
 
 def account_of(source: Source) -> Account | None:
@@ -179,7 +145,8 @@ def _with_profile(member: Member, profile: Profile) -> Member:
     if imported := profile.imported:
         seat = replace(seat, imported_at=imported.imported_at, private=not imported.shared)
         anime_list = imported.anime_list
-    return Member(seat, _with_favorites(with_completed(anime_list, profile.seen), profile.favorites))
+    anime_list = _with_favorites(with_completed(anime_list, profile.seen), profile.favorites)
+    return Member(seat, anime_list, profile.favorites)
 
 
 def with_completed(anime_list: AnimeList, ids: Sequence[int]) -> AnimeList:

@@ -7,7 +7,7 @@ from data.errors import InputError
 from data.titles import Title
 from recommender.search import TitleSearch
 
-_LINK = re.compile(r"myanimelist\.net/anime/([0-9]{1,9})\b", re.IGNORECASE)
+_LINK = re.compile(r"myanimelist\.net/anime(?:/|\.php\?id=)([0-9]{1,9})\b", re.IGNORECASE)
 _ID = re.compile(r"[0-9]{1,9}")
 
 

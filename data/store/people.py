@@ -28,13 +28,22 @@ class ImportedList:
 
 @dataclass(frozen=True, slots=True)
 class Profile:
-    """It has an account or an imported list, or neither."""
+    """Of a link and an import, only the one in use is `account` or `imported`."""
 
     user_id: int
     account: str | None = None
     imported: ImportedList | None = None
     favorites: tuple[int, ...] = ()
     seen: tuple[int, ...] = ()
+    set_aside: str | ImportedList | None = None
+
+    @property
+    def any_account(self) -> str | None:
+        return self.set_aside if isinstance(self.set_aside, str) else self.account
+
+    @property
+    def any_import(self) -> ImportedList | None:
+        return self.set_aside if isinstance(self.set_aside, ImportedList) else self.imported
 
     @property
     def has_list(self) -> bool:
@@ -68,14 +77,31 @@ class PeopleStore:
         return (await self.profiles([user_id]))[user_id]
 
     async def link(self, user_id: int, account: str) -> None:
-        """Takes the place of an earlier link or import."""
-        await self._db.execute("REPLACE INTO people (user_id, account) VALUES (?, ?)", (user_id, account))
+        """Replaces an earlier link, and sets an import aside."""
+        await self._db.execute(
+            """
+            INSERT INTO people (user_id, uses_import, account) VALUES (?, FALSE, ?)
+            ON CONFLICT (user_id) DO UPDATE SET uses_import = FALSE, account = excluded.account
+            """,
+            (user_id, account),
+        )
 
     async def save_import(self, user_id: int, imported: ImportedList) -> None:
-        """Takes the place of an earlier link or import."""
+        """Replaces an earlier import, and sets a link aside."""
+        details = imported.imported_at.isoformat(), imported.shared, *pack_list(imported.anime_list)
         await self._db.execute(
-            "REPLACE INTO people VALUES (?, NULL, ?, ?, ?, ?, ?)",
-            (user_id, imported.imported_at.isoformat(), imported.shared, *pack_list(imported.anime_list)),
+            """
+            REPLACE INTO people
+            VALUES (?, TRUE, (SELECT account FROM people WHERE user_id = ?), ?, ?, ?, ?, ?)
+            """,
+            (user_id, user_id, *details),
+        )
+
+    async def choose(self, user_id: int, use_import: bool) -> None:
+        """Does nothing unless they have both."""
+        await self._db.execute(
+            "UPDATE people SET uses_import = ? WHERE user_id = ? AND account NOTNULL AND imported_at NOTNULL",
+            (use_import, user_id),
         )
 
     async def share_import(self, user_id: int, shared: bool) -> None:
@@ -118,4 +144,6 @@ def _profile(row: sqlite3.Row) -> Profile:
         anime_list = unpack_list(row["ids"], row["scores"], row["statuses"])
         imported = ImportedList(anime_list, datetime.fromisoformat(row["imported_at"]), bool(row["shared"]))
     favorites, seen = tuple(json.loads(row["favorites"])), tuple(json.loads(row["seen"]))
-    return Profile(row["person"], row["account"], imported, favorites, seen)
+    if row["uses_import"]:
+        return Profile(row["person"], None, imported, favorites, seen, set_aside=row["account"])
+    return Profile(row["person"], row["account"], None, favorites, seen, set_aside=imported)

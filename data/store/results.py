@@ -1,7 +1,7 @@
 """Results, kept so that their buttons work after a restart."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable
 from datetime import datetime
 
 import msgspec
@@ -10,18 +10,19 @@ from data.results import Result
 from data.store.database import Database
 
 _DECODER = msgspec.json.Decoder(Result)
+_HAS_MEMBER = "EXISTS (SELECT 1 FROM json_each(members) WHERE value = lower(?))"
 
 
 class ResultStore:
-    """A stored result never changes: ranking again makes another."""
+    """A stored result keeps its picks: ranking again makes another."""
 
     def __init__(self, db: Database) -> None:
         self._db = db
 
     async def save(self, result: Result, now: datetime) -> None:
+        members = json.dumps(result.query.members).lower()
         await self._db.execute(
-            "INSERT INTO results VALUES (?, ?, ?, ?)",
-            (result.id, now.isoformat(), _keys(result.query.members), msgspec.json.encode(result).decode()),
+            "INSERT INTO results VALUES (?, ?, ?, ?)", (result.id, now.isoformat(), members, _json(result))
         )
 
     async def load(self, result_id: str) -> Result | None:
@@ -31,17 +32,25 @@ class ResultStore:
     async def prune(self, before: datetime) -> int:
         return await self._db.execute("DELETE FROM results WHERE created_at < ?", (before.isoformat(),))
 
-    async def forget(self, members: Iterable[str]) -> int:
-        """Delete every result that has one of these members."""
-        return await self._db.execute(
-            """
-            DELETE FROM results WHERE EXISTS (
-                SELECT 1 FROM json_each(members) WHERE value IN (SELECT value FROM json_each(?))
-            )
-            """,
-            (_keys(members),),
-        )
+    async def delete(self, result_id: str) -> None:
+        await self._db.execute("DELETE FROM results WHERE id = ?", (result_id,))
+
+    async def forget(self, member: str) -> int:
+        """Delete every result that has this member."""
+        return await self._db.execute(f"DELETE FROM results WHERE {_HAS_MEMBER}", (member,))
+
+    async def revise(self, member: str, change: Callable[[Result], Result | None]) -> None:
+        """Change every result that has this member. None deletes it."""
+        for row in await self._db.fetch_all(f"SELECT id FROM results WHERE {_HAS_MEMBER}", (member,)):
+            # One at a time, since there may be thousands and other writers are waiting.
+            async with self._db.transaction() as transaction:
+                body = await transaction.fetch_value("SELECT body FROM results WHERE id = ?", (row["id"],))
+                revised = body and change(_DECODER.decode(body))
+                if not revised:
+                    await transaction.execute("DELETE FROM results WHERE id = ?", (row["id"],))
+                elif (new := _json(revised)) != body:
+                    await transaction.execute("UPDATE results SET body = ? WHERE id = ?", (new, row["id"]))
 
 
-def _keys(members: Iterable[str]) -> str:
-    return json.dumps([member.lower() for member in members])
+def _json(result: Result) -> str:
+    return msgspec.json.encode(result).decode()

@@ -1,13 +1,14 @@
--- A person has a linked account or an imported list, never both.
+-- A person may have both a linked account and an imported list. One of them is in use.
 CREATE TABLE people (
     user_id INTEGER PRIMARY KEY,
+    uses_import INTEGER NOT NULL,
     account TEXT,
     imported_at TEXT,
     shared INTEGER NOT NULL DEFAULT 0,
     ids BLOB,
     scores BLOB,
     statuses BLOB,
-    CHECK ((account IS NULL) != (imported_at IS NULL))
+    CHECK (CASE WHEN uses_import THEN imported_at ELSE account END IS NOT NULL)
 );
 
 CREATE TABLE marks (

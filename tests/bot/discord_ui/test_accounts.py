@@ -29,12 +29,12 @@ def fields_naming(person, cards):
     return {field["name"] for card in cards for field in card["fields"] if person.mention in field["value"]}
 
 
-@pytest.mark.parametrize("name", ["aki", " https://myanimelist.net/profile/Aki ", "anilist:Aki"])
+@pytest.mark.parametrize("name", ["aki", " https://myanimelist.net/profile/Aki ", "anilist:Aki", '"Aki",'])
 async def test_a_link_stands_for_the_caller_and_for_their_mention(bot, discord, name):
     ann, bob = discord.person("Ann"), discord.person("Bob")
     linked = await ann.command("link", name=name)
     assert linked.ephemeral
-    assert f"with {len(AKI)} titles" in linked.text
+    assert f"on {'AniList' if 'anilist' in name else 'MyAnimeList'}, with {len(AKI)} titles" in linked.text
     by_name = (await bob.command("recommend", users="Aki")).message.anime_ids
     assert (await ann.command("recommend")).message.anime_ids == by_name
     both = await bob.command("recommend", users=f"<@!{ann.id}>{ann.mention},{name}")
@@ -42,10 +42,34 @@ async def test_a_link_stands_for_the_caller_and_for_their_mention(bot, discord, 
     assert both.message.content.startswith(f"**Picks** for {ann.mention}\n")
 
 
+@pytest.mark.parametrize("name", ["<@1>", "@Aki", "Aki Bea", ","])
+async def test_a_link_takes_one_account_and_no_person(bot, discord, mal, name):
+    assert "your own account alone" in (await discord.person("Ann").command("link", name=name)).text
+    assert not mal.requests
+
+
+async def test_a_link_sets_an_import_aside_and_a_button_brings_it_back(bot, discord):
+    ann = discord.person("Ann")
+    await ann.command("import", file=EXPORT)
+    from_import = (await ann.command("recommend")).message.anime_ids
+    reply = (await ann.command("link", name="Bea")).message
+    assert "Picks use your link to Bea; your import is set aside." in reply.text
+    from_link = (await ann.command("recommend")).message
+    assert from_link.anime_ids != from_import
+    await ann.click((await ann.command("import")).message, "Use my import instead")
+    assert (await ann.command("recommend", users="me bea")).message.anime_ids == from_import
+    assert "Because you liked" not in (await ann.click(from_link, "Next")).text
+    await ann.command("forget")
+    assert "no longer kept" in (await ann.click(reply, "Use my import instead")).text
+
+
 async def test_a_failed_link_or_import_keeps_the_old_link(bot, discord):
     ann = discord.person("Ann")
     await ann.command("link", name="Aki")
-    assert "check the spelling" in (await ann.command("link", name="Nobody")).text
+    assert (
+        "check the spelling, make it public, or use /import"
+        in (await ann.command("link", name="Nobody")).text
+    )
     too_big = await ann.command("import", file=Upload("a.xml", b"", size=MAX_EXPORT_BYTES + 1))
     assert "10 MB at most" in too_big.text
     assert "export" in (await ann.command("import", file=Upload("cat.png", b"\x89PNG"))).text
@@ -78,45 +102,67 @@ async def test_an_import_shapes_the_picks_but_tells_others_nothing_until_shared(
     assert "panel.php?go=export" in (await ann.command("import")).text
     assert f"Imported {len(AKI)} titles" in (await ann.command("import", file=EXPORT)).text
 
-    group = {"users": f"{ann.mention} Bea", "seen_by": 1}
-    by_name = (await bob.command("recommend", users="Aki Bea", seen_by=1)).message
+    group = {"users": f"{ann.mention} Bea"}
+    by_name = (await bob.command("recommend", users="Aki Bea")).message
     private = (await bob.command("recommend", **group)).message
     assert private.anime_ids == by_name.anime_ids
     assert f"{ann.mention} (imported <t:" in private.content
     assert fields_naming(ann, await all_cards(bob, private)) == {"Predicted score"}
-    alone = (await bob.command("recommend", users=ann.mention, seen_by=1)).message
-    assert {field["name"] for card in await all_cards(bob, alone) for field in card["fields"]} == {
-        "Predicted score"
-    }
 
     await ann.command("import", share=True)
-    shared = (await bob.command("recommend", **group)).message
+    shared = (await bob.command("recommend", **group, seen_by=1)).message
     assert fields_naming(ann, await all_cards(bob, shared)) > TELLING_FIELDS
 
 
-async def test_filters_cannot_read_out_someone_elses_private_list(bot, discord):
-    ann, bob = discord.person("Ann"), discord.person("Bob")
+async def all_picks(person, command, **options):
+    cards = await all_cards(person, (await person.command(command, **options)).message)
+    return {int(card["url"].rpartition("/")[2]) for card in cards}
+
+
+@pytest.mark.parametrize(("command", "subject"), [("recommend", {}), ("similar", {"title": "Monster"})])
+@pytest.mark.parametrize(
+    "prying",
+    [{"planned": "only"}, {"planned": "hide"}, {"sequels": "ready"}, {"sequels": "only"}, {"seen_by": 1}],
+    ids=str,
+)
+async def test_no_filter_reads_out_a_private_list(bot, discord, command, subject, prying):
+    """Whether a title is offered must not depend on that list, beyond its being left out as seen."""
+    ann = discord.person("Ann")
     await ann.command("import", file=EXPORT, share=True)
-    plans = (await bob.command("recommend", users=ann.mention, planned="only")).message
-    sequels = (await bob.command("recommend", users=ann.mention, sequels="only")).message
-    assert plans.embeds
-    assert sequels.embeds
+    alone = {"users": ann.mention, **subject}
+    usual = await all_picks(ann, command, **alone)
+    telling = await all_picks(ann, command, **alone, **prying)
+    assert telling not in (usual, set())
 
     await ann.command("import", share=False)
-    assert "no longer kept" in (await bob.select(plans, "Choose a genre", "Any genre")).text
-    assert not (await bob.command("recommend", users=ann.mention, planned="only")).message.embeds
-    assert "give away" in (await bob.command("recommend", users=f"{ann.mention} Bea", sequels="ready")).text
+    bob = discord.person("Bob")
+    assert await all_picks(bob, command, **alone, **prying) == (set() if "only" in prying.values() else usual)
+    assert "cannot draw on a private list" in (await bob.command(command, **alone, **prying)).text
+    assert await all_picks(ann, command, **alone, **prying) == telling
 
 
-async def test_going_private_withdraws_open_results_but_a_fresh_private_export_does_not(bot, discord):
+async def test_an_owner_does_not_give_their_list_away_by_asking_in_public(bot, discord, mal):
     ann = discord.person("Ann")
-    await ann.command("link", name="Aki")
-    while_open = (await ann.command("recommend")).message
+    mal.add_list("twin", AKI)
     await ann.command("import", file=EXPORT)
-    assert "no longer kept" in (await ann.click(while_open, "Next")).text
-    while_private = (await ann.command("recommend", users=f"{ann.mention} Bea")).message
-    await ann.command("import", file=EXPORT)
-    assert "Page 2" in (await ann.click(while_private, "Next")).text
+    assert await all_picks(ann, "recommend", users="Aki twin", sequels="only")
+    assert not await all_picks(ann, "recommend", users="me twin", sequels="only")
+
+
+async def test_going_private_keeps_the_pages_but_takes_ones_titles_off_them(bot, discord):
+    ann, bob = discord.person("Ann"), discord.person("Bob")
+    await ann.command("import", file=EXPORT, share=True)
+    picks = (await bob.command("recommend", users=f"{ann.mention} Bea")).message
+    rewatches = (await bob.command("recommend", users=f"{ann.mention} Bea", seen_by=1)).message
+    while_open = await all_cards(bob, picks)
+    assert "Because you liked" in fields_naming(ann, while_open)
+
+    await ann.command("import", share=False)
+    await bob.click(picks, "First")
+    cards = await all_cards(bob, picks)
+    assert [card["url"] for card in cards] == [card["url"] for card in while_open]
+    assert fields_naming(ann, cards) == {"Predicted score"}
+    assert "no longer kept" in (await bob.click(rewatches, "Next")).text
 
 
 async def test_alone_with_a_private_list_one_gets_reasons_in_private(bot, discord):
@@ -152,6 +198,11 @@ async def test_favorites_stand_in_for_a_list_and_add_to_one(bot, discord):
     assert "Frieren (new)" in (await ann.command("favorites", title=suggested["name"])).text
 
 
+async def test_favorites_can_be_typed_in_a_row(bot, discord):
+    reply = await discord.person("Ann").command("favorites", title="fullmetal alchemist brotherhood, aot,")
+    assert reply.text.count("(new)") == 2
+
+
 async def test_one_unknown_favorite_changes_nothing(bot, discord):
     ann = discord.person("Ann")
     assert "No title matches" in (await ann.command("favorites", title="Monster", title2="qqqqzzzz")).text
@@ -175,8 +226,8 @@ def all_rows(path):
 async def test_forget_leaves_no_trace_of_the_caller_and_keeps_everyone_else(bot, discord, mal, data_dir):
     mal.add_list("Zephyr_77", AKI)
     ann, bob = discord.person("Ann"), discord.person("Bob")
-    await ann.command("import", file=EXPORT)
     await ann.command("link", name="Zephyr_77")
+    await ann.command("import", file=EXPORT)
     await ann.command("favorites", title="Monster")
     await PeopleStore(bot.app.db).change_seen(ann.id, [1])
     await bob.command("link", name="Bea")
@@ -198,12 +249,13 @@ async def test_forget_leaves_no_trace_of_the_caller_and_keeps_everyone_else(bot,
     assert "Page 2" in (await bob.click(bobs_own, "Next")).text
 
 
+@pytest.mark.parametrize("asked", ["recommend", "compare"])
 @pytest.mark.parametrize(("command", "options"), [("forget", {}), ("import", {"share": False})])
-async def test_withdrawing_during_a_fetch_takes_effect_at_once(bot, discord, mal, command, options):
+async def test_withdrawing_during_a_fetch_takes_effect_at_once(bot, discord, mal, asked, command, options):
     ann = discord.person("Ann")
     await ann.command("import", file=EXPORT, share=True)
     mal.delay = 1
-    reply = await discord.person("Bob").command("recommend", users=f"{ann.mention} Bea", wait=False)
+    reply = await discord.person("Bob").command(asked, users=f"{ann.mention} Bea", wait=False)
     await eventually(lambda: mal.requests)
     await ann.command(command, **options)
     await reply.answered.wait()

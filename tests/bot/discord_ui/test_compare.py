@@ -30,7 +30,7 @@ async def test_two_people_get_a_picture_favorites_and_disagreements(bot, discord
     favorites, disagreements = (field["value"] for field in reply.message.embeds[0]["fields"])
     assert "very alike" in reply.text
     assert favorites.startswith("**Death Note**")
-    assert disagreements.split() == ["**Monster**:", "fan", "10", "·", r"\_a\_b\_", "2"]
+    assert disagreements.split() == ["**Monster**:", "fan", "(10)", "·", r"\_a\_b\_", "(2)"]
     assert picture(reply).format == "PNG"
 
 
@@ -66,10 +66,38 @@ async def test_a_private_import_shows_no_title_or_score_until_it_is_shared(bot, 
     assert picture(private).height < picture(shared).height / 2  # no plot of scores
 
 
-async def test_a_list_that_cannot_be_had_is_named(bot, discord):
-    reply = await discord.person("Ann").command("compare", users="fan vanished")
-    assert "vanished" in reply.text
-    assert not reply.message.embeds
+async def test_a_list_that_cannot_be_had_is_named_and_can_be_tried_again_or_left_out(bot, discord, mal):
+    ann = discord.person("Ann")
+    pair = (await ann.command("compare", users="fan vanished")).message
+    assert "vanished" in pair.text
+    assert (pair.embeds, pair.labels) == ([], ["Try again"])
+    three = (await ann.command("compare", users="fan vanished _a_b_")).message
+    await ann.click(three, "Go on without them")
+    mal.add_list("vanished", CRITIC)
+    await ann.click(pair, "Try again")
+    for message in (pair, three):
+        assert "very alike" in message.text
+        assert "tastes.png" in message.files
+        assert not message.controls
+
+
+async def test_whoever_the_picture_cannot_name_is_in_a_key(bot, discord, clock):
+    sakura, bob, cy = (discord.person(name) for name in ("さくら", "Bob", "Cy"))
+    await sakura.command("link", name="fan")
+    await bob.command("link", name="_a_b_")
+    await PeopleStore(bot.app.db).save_import(cy.id, ImportedList(CRITIC, clock(), shared=True))
+    assert (
+        f"In the picture, no. 2 is {cy.mention}." in (await sakura.command("compare", users=cy.mention)).text
+    )
+    three = await sakura.command("compare", users=f"me {bob.mention} {cy.mention}")
+    assert rf"In the picture, \_a\_b\_ is {bob.mention} and no. 3 is {cy.mention}." in three.text
+
+
+async def test_a_favorite_is_not_passed_off_as_a_score(bot, discord):
+    ann = discord.person("Ann")
+    await ann.command("favorites", title="Death Note")
+    assert f"{ann.mention}\N{NO-BREAK SPACE}(♥)" in (await ann.command("compare", users="fan")).text
+    assert f"{ann.mention} has it as a favorite\n" in (await ann.command("anime", title="Death Note")).text
 
 
 async def test_the_largest_group_with_the_longest_names_fits(bot, discord, mal):

@@ -40,6 +40,14 @@ async def test_the_card_has_the_callers_own_and_predicted_scores(bot, discord, m
     assert f"**{predicted:.1f}**" in reply.text
 
 
+async def test_looking_up_many_titles_does_not_use_up_the_commands_that_fetch(bot, discord):
+    ann = discord.person("Ann")
+    await ann.command("link", name="Aki")
+    for anime_id in list(TITLES)[:8]:
+        assert "Predicted score" in (await ann.command("anime", title=TITLES[anime_id].url)).text
+    assert (await ann.command("recommend")).message.embeds
+
+
 async def test_only_its_owner_sees_what_a_private_list_says(bot, discord, clock):
     ann = discord.person("Ann")
     await PeopleStore(bot.app.db).save_import(

@@ -162,7 +162,7 @@ async def test_failed_lists_are_named_and_can_be_tried_again_or_left_out(start_b
     mal.set_private("Bea", False)
     async with start_bot(mal_client_id=client_id):
         await ann.click(message, "Try again")
-        assert message.content == unknown
+        assert f"- {message.content}" == unknown
         await ann.click(message, "Go on without them")
     assert "for Aki, Bea and Cy" in message.content
     assert message.anime_ids

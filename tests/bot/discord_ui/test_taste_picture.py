@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from bot.discord_ui.taste_picture import draw_tastes
+from bot.discord_ui.taste_picture import draw_tastes, drawable
 from recommender.compare import Comparison, Pair
 
 
@@ -12,15 +12,14 @@ def comparison(affinity, scores=()):
     return Comparison((Pair(0, 1, 10, affinity),), (), (), tuple(scores))
 
 
-def test_a_name_that_the_font_cannot_draw_becomes_a_number():
-    alike = comparison(0.5, [(7, 8)])
-    assert draw_tastes(["さくら", "Zoë"], alike) == draw_tastes(["Member 1", "Zoe"], alike)
-    assert draw_tastes(["Ann", "Zoe"], alike) != draw_tastes(["Member 1", "Zoe"], alike)
+def test_a_name_that_would_lose_letters_is_not_drawn():
+    names = ["さくら", "さくら7", "Иван K", "🌸", "Zoë 🌸", "𝓐𝓷𝓷"]
+    assert [drawable(name) for name in names] == ["", "", "", "", "Zoe", "Ann"]
 
 
 @settings(max_examples=15)
 @given(
-    st.lists(st.text(max_size=32), min_size=2, max_size=25),
+    st.lists(st.text(max_size=32).map(drawable), min_size=2, max_size=25),
     st.floats(-1, 1),
     st.lists(st.tuples(st.floats(0.1, 10), st.floats(0.1, 10))),
 )

@@ -11,16 +11,26 @@ ENTRIES = [(1, 7.5, Status.COMPLETED), (30, 0, Status.PLAN_TO_WATCH)]
 IMPORTED = ImportedList(AnimeList.of(ENTRIES), datetime(2027, 1, 1, tzinfo=UTC), shared=True)
 
 
-async def test_an_import_and_a_link_take_each_others_place_and_leave_favorites_alone(db):
+async def test_the_later_of_an_import_and_a_link_is_used_and_the_other_is_kept(db):
     people = PeopleStore(db)
     await people.change_favorites(ANN, [3])
     await people.link(ANN, "ann")
+    await people.choose(ANN, use_import=True)
+    assert await people.profile(ANN) == Profile(ANN, "ann", None, (3,))
     await people.save_import(ANN, IMPORTED)
     profile = await people.profile(ANN)
-    assert (profile.account, profile.imported.anime_list.entries()) == (None, ENTRIES)
-    assert (profile.imported.imported_at, profile.imported.shared) == (IMPORTED.imported_at, True)
+    assert (profile.account, profile.set_aside, profile.imported.anime_list.entries()) == (
+        None,
+        "ann",
+        ENTRIES,
+    )
     await people.link(ANN, "anilist:ann")
-    assert await people.profile(ANN) == Profile(ANN, "anilist:ann", None, (3,))
+    profile = await people.profile(ANN)
+    assert (profile.account, profile.imported, profile.favorites) == ("anilist:ann", None, (3,))
+    await people.choose(ANN, use_import=True)
+    imported = (await people.profile(ANN)).imported
+    assert imported.anime_list.entries() == ENTRIES
+    assert (imported.imported_at, imported.shared) == (IMPORTED.imported_at, True)
 
 
 async def test_one_favorite_too_many_changes_nothing(db):

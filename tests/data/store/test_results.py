@@ -29,5 +29,5 @@ async def test_pruning_and_forgetting_delete_only_what_they_should(db):
     await store.save(anns, NOW)
     await store.save(annas, NOW)
     assert await store.prune(NOW - timedelta(days=30)) == 1
-    assert await store.forget(["<@1>", "Ann"]) == 1
+    assert await store.forget("Ann") == 1
     assert [await store.load(each.id) for each in (old, anns, annas)] == [None, None, annas]
