@@ -30,8 +30,6 @@ from data.filters import Filters
 from data.picks import Ranking
 from data.results import Query, Result
 
-REWATCHERS = 2
-
 _HEADER_LENGTH = 1850  # of 2,000, which leaves room to say that the result could not be saved
 _ANY_GENRE = "Any genre"
 # A menu holds 25 options, so these are the ones most asked for. The `genres` option takes them all.

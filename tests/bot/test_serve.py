@@ -84,14 +84,14 @@ async def test_without_a_token_nothing_connects(data_dir, mal, discord):
 
 BLOCKED_BOT = """
 import time
-from bot import serve, watchdog
+from bot import connection, watchdog
 from bot.cli.main import main
 
 async def block(bot):
     time.sleep(600)
 
 watchdog.STUCK_SECONDS = 2
-serve.sync_commands = block
+connection.sync_commands = block
 main()
 """
 
