@@ -10,6 +10,7 @@ import numpy as np
 from bot.app import App
 from bot.party.editing import editing, look
 from bot.usecases.members import ListsUnavailableError, Member, fetch_members, with_completed
+from bot.usecases.privacy import without_secret_completions
 from bot.usecases.recommend import recommend
 from data.limits import PICKS_PER_PAGE
 from data.lists import AnimeList, Status
@@ -77,7 +78,7 @@ def _basis(evening: Evening, profiles: Mapping[int, Profile]) -> str:
     """People change their lists, and other parties the club, without a click on this party."""
     party = evening.party
     lists = [
-        (replace(each, imported=None), each.imported and (each.imported.imported_at, each.imported.shared))
+        (each.account, each.favorites, each.seen, (file := each.imported) and (file.imported_at, file.shared))
         for _, each in sorted(profiles.items())
     ]
     parts = (party.members, party.without_list, party.filters, party.vetoes, evening.club.watched, lists)
@@ -94,27 +95,22 @@ async def _rank(app: App, evening: Evening, profiles: Mapping[int, Profile]) -> 
     wants_sequels = party.filters.sequels != "hide"
     anyone_has_list = any(member.seat.has_list for member in fetched)
     vetoed = {*watched, *(veto.anime_id for veto in party.vetoes)}
+    query = Query(tuple(map(mention, party.members)), party.filters)
     members = []
     for member in fetched:
         attended = [anime_id for anime_id, present in watched.items() if member.seat.user_id in present]
-        anime_list = _with_club(member.anime_list, attended, hide_rest=wants_sequels and member.seat.private)
+        anime_list = _with_club(without_secret_completions(member, query).anime_list, attended)
         if wants_sequels and anyone_has_list and not member.seat.has_list:
             # A few ticks are no list, and must not hold back the sequels that the others are ready for.
             vetoed.update(anime_list.ids.tolist())
             anime_list = AnimeList.of()
         members.append(Member(member.seat, anime_list))
-    query = Query(tuple(map(mention, party.members)), party.filters)
     return await recommend(app, members, query, vetoed=vetoed)
 
 
-def _with_club(anime_list: AnimeList, attended: Sequence[int], *, hide_rest: bool) -> AnimeList:
-    """What they watched with the club counts as completed, even if their list lags, unless they dropped it.
-
-    A sequel on offer tells everyone what all have completed, so with `hide_rest` nothing else counts so.
-    """
+def _with_club(anime_list: AnimeList, attended: Sequence[int]) -> AnimeList:
+    """What they watched with the club counts as completed even if their list lags, unless they dropped it."""
     anime_list = with_completed(anime_list, attended)
     statuses = anime_list.statuses.copy()
-    if hide_rest:
-        statuses[statuses == Status.COMPLETED] = Status.WATCHING
     statuses[np.isin(anime_list.ids, attended) & (statuses != Status.DROPPED)] = Status.COMPLETED
     return replace(anime_list, statuses=statuses)

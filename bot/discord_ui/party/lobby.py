@@ -93,12 +93,12 @@ async def _club(app: App, evening: Evening) -> str:
     if lobby.can_resume(evening):
         lines.append(listed([mention(member) for member in club.members], 5))
         lines.append(describe_filters(club.filters))
+    if zone := party.zone or club.zone:
+        lines.append(f"Time zone: {escape(zone)}")
     if watched := await _latest_few(app, list(club.watched)):
         lines.append(f"Watched: {watched}")
         if party.filters.sequels == "hide":
             lines.append("To go on with a series, choose `ready` under **Sequels and more**.")
-    if zone := party.zone or club.zone:
-        lines.append(f"Time zone: {escape(zone)}")
     return "\n".join(filter(None, lines))
 
 

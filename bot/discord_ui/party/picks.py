@@ -16,14 +16,12 @@ from bot.discord_ui.party.for_me import for_me_button
 from bot.discord_ui.party.forms import ask_titles, title_menu, titles_answered
 from bot.discord_ui.party.lobby import back_to_lobby, show_picks
 from bot.discord_ui.party.roster import join_and_leave
-from bot.discord_ui.results import REWATCHERS
 from bot.discord_ui.screens import Row, Screen
 from bot.discord_ui.text import escape, length
 from bot.party import picks
 from bot.party.ranking import Scene, picks_of
 from bot.party.titles import showable
 from bot.usecases.members import ListsUnavailableError
-from bot.wording import MOST_NAMED
 from data.parties import Party, Stage
 from data.results import Result, mention
 from data.titles import Title
@@ -49,7 +47,7 @@ async def draw_picks(app: App, scene: Scene) -> Screen:
             *join_and_leave(party),
             filters.filter_buttons(party)[0],
             back_to_lobby.button("Lobby", party.id),
-            *_rewatch_button(party),
+            *pages.rewatch_button(filters.allow_rewatchers, party.id, len(party.members), party.filters),
         ],
     ]
     return Screen(heading, await pages.draw_cards(app, on_page, result.seats), rows)
@@ -59,14 +57,12 @@ async def _heading(app: App, party: Party, result: Result) -> str:
     assert result.ranking
     notes = pages.notes(result.seats, result.ranking, party.filters, catalog_loading=result.catalog_loading)
     if party.filters.sequels != "hide" and any(seat.private for seat in result.seats):
-        notes.append("With a private list here, the only sequels are of what the club watched.")
+        notes.append("Sequels of what the club watched are still offered.")
     if not any(seat.has_list for seat in result.seats):
         notes.append("Nobody here has a list, so these are general favorites. **Join** adds yours.")
     every = picks_of(result)
     if every:
-        notes.append(
-            "Below the cards, tick or veto any, then **Vote** on this page. **Choose** needs no poll."
-        )
+        notes.append("Strike picks off with the menus below, then **Vote** for a poll on this page.")
     elif party.marks:
         notes.append("**Undo** brings back what was vetoed or ticked.")
     page = f"Page {party.page + 1} of {pages.page_count(every)}" if every else ""
@@ -84,14 +80,6 @@ async def _heading(app: App, party: Party, result: Result) -> str:
 def _decision_buttons(party: Party, titles: Sequence[Title]) -> Row:
     buttons = [*voting.decision_buttons(party, titles), for_me_button(party)] if titles else []
     return [*buttons, undo.button("Undo", party.id)]
-
-
-def _rewatch_button(party: Party) -> Row:
-    if len(party.members) <= MOST_NAMED:
-        return []
-    if party.filters.seen_by:
-        return [filters.allow_rewatchers.button("Only what nobody has seen", party.id, 0)]
-    return [filters.allow_rewatchers.button("Allow a rewatcher or two", party.id, REWATCHERS)]
 
 
 def _waiting(party: Party, failure: ListsUnavailableError | None) -> Screen:

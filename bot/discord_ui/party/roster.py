@@ -9,12 +9,12 @@ from bot.discord_ui.party.forms import answers, ask, text_field
 from bot.discord_ui.screens import Row, tell
 from bot.party import lobby
 from bot.party.editing import Role, look
+from bot.usecases.member_names import parse_own_account
 from bot.wording import counted
 from data.errors import InputError
 from data.limits import MAX_MEMBERS
 from data.parties import Party
 from data.store.people import PeopleStore
-from scraper.accounts import parse_account
 
 
 def join_and_leave(party: Party) -> Row:
@@ -37,7 +37,7 @@ async def join(interaction: Interaction, party_id: str) -> None:
 @action("party-name")
 async def join_by_name(interaction: Interaction, party_id: str) -> None:
     name = answers(interaction).get("name")
-    account = parse_account(name) if name else None
+    account = parse_own_account(name) if name else None
     if account:
         interaction.client.fetch_limit.spend(interaction.user.id)
     async with reranking(interaction, party_id):

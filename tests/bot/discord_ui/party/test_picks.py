@@ -142,7 +142,7 @@ async def test_a_private_list_shows_only_in_its_owners_view(bot, discord):
 
 async def test_sequels_do_not_give_away_what_a_private_list_completed(bot, discord):
     cy = await importing(discord, "Cy")
-    assert (await picks_for(cy, sequels="only")).anime_ids == []
+    assert "No title is left" in (await picks_for(cy, sequels="only")).content
     await cy.command("import", share=True)
     assert 25777 in await every_pick(cy, await picks_for(cy, sequels="only"))
 
