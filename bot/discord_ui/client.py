@@ -17,6 +17,7 @@ from data.limits import FETCHING_COMMANDS_PER_MINUTE
 
 RERANKS_PER_MINUTE = 30
 
+_ADMITTED_AT_ONCE = 4
 _LAST_WORDS = "The bot is restarting; try again in a moment."
 
 
@@ -46,6 +47,7 @@ class Bot(discord.Client):
         self.background: list[Callable[[], Coroutine[Any, Any, None]]] = []  # run from login until the stop
         self._actions: dict[str, Action] = {}
         self._answering: dict[asyncio.Task[Any], discord.Interaction] = {}
+        self._door = asyncio.Semaphore(_ADMITTED_AT_ONCE)
 
     def add_actions(self, *actions: Action) -> None:
         for action in actions:
@@ -55,7 +57,7 @@ class Bot(discord.Client):
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type not in (discord.InteractionType.component, discord.InteractionType.modal_submit):
             return
-        self.track(interaction)
+        await self.admit(interaction)
         name, arguments = clicked(interaction)
         try:
             if name in self._actions:
@@ -65,11 +67,16 @@ class Bot(discord.Client):
         except Exception as error:
             await report(interaction, error)
 
-    def track(self, interaction: discord.Interaction) -> None:
-        """Note that the current task is answering it."""
+    async def admit(self, interaction: discord.Interaction) -> None:
+        """Note that the current task is answering it, and let a crowd in a few at a time.
+
+        Handlers that start together take each later step together, in one long turn of the event loop.
+        """
         if task := asyncio.current_task():
             self._answering[task] = interaction
             task.add_done_callback(self._answering.pop)
+        async with self._door:
+            await asyncio.sleep(0)
 
     async def finish_answers(self, seconds: float) -> None:
         """Before stopping: whoever cannot be answered in that time is told why."""
@@ -88,7 +95,7 @@ Interaction = discord.Interaction[Bot]
 class _Tree(app_commands.CommandTree[Bot]):
     async def interaction_check(self, interaction: Interaction, /) -> bool:
         if interaction.type is discord.InteractionType.application_command:
-            self.client.track(interaction)
+            await self.client.admit(interaction)
         return True
 
     async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
