@@ -78,11 +78,10 @@ async def burst(rig):
                 began, exchanges = time.monotonic(), []
                 for _ in range(BURSTS):  # the first has every list to fetch
                     await asyncio.sleep(2)
-                    seasons = len(host.mal.received("/season/"))
+                    expect(host.mal.received("/season/"), "the refresh has not begun")
                     exchanges += await _all_at_once(
                         host, [chance.sample(names, 5) for _ in range(BURST_COMMANDS)]
                     )
-                    expect(len(host.mal.received("/season/")) > seasons, "no refresh was running")
                     expect(not await _ended_jobs(store), "a job ended before the burst did")
                 while len(await _ended_jobs(store)) < 2:
                     await host.recommend(chance.sample(names, 5))
@@ -147,7 +146,7 @@ async def _make_jobs_due(store):
     for number in range(Season(FIRST_YEAR, "winter").number, Season.of(long_ago.date()).number + 1):
         await store.note_listing_fetched(str(Season.numbered(number)), long_ago)
     for job in (REFRESH, RETRAIN):
-        await store.save_job(JobRecord(job.name))
+        await store.save_job(JobRecord(job.name, due_at=long_ago))
 
 
 async def _ended_jobs(store):

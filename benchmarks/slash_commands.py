@@ -63,13 +63,14 @@ async def every_command(rig):
         await host.recommend(host.serve(rig.tables.lists[:5]))
         for size in LIST_SIZES:
             lists = rig.tables.lists_of(size, max(GROUP_SIZES))
+            (partner,) = host.serve(lists[-1:])
             for members in GROUP_SIZES:
                 names = host.serve(lists[:members])
                 column = f"{members} × {size:,}"
                 group_rows["/recommend, fetching"][column].append(waited(await host.recommend(names)))
                 for _ in range(REPEATS):
-                    for source in (_group_commands, _party):
-                        async for what, seconds in source(host, names):
+                    for timings in (_group_commands(host, names, partner), _party(host, names)):
+                        async for what, seconds in timings:
                             group_rows[what][column].append(seconds)
             for anime_list in lists[:REPEATS]:
                 async for what, seconds in _own_commands(host, anime_list):
@@ -78,7 +79,7 @@ async def every_command(rig):
     medians("Entries", own_rows, ms)
 
 
-async def _group_commands(host, names):
+async def _group_commands(host, names, partner):
     users = " ".join(names)
     asked = await host.recommend(names)
     yield "/recommend", waited(asked)
@@ -89,8 +90,7 @@ async def _group_commands(host, names):
         exchange = await host.newcomer().command(name, users=users, **options)
         expect("Choose a genre" in exchange.message.labels, exchange)
         yield f"/{name}", waited(exchange)
-    caller = host.newcomer()
-    await caller.command("favorites", title=TITLE)  # one name is compared with the caller
+    (caller,) = await _linked(host, [partner])  # one name is compared with the caller
     compared = await caller.command("compare", users=users)
     expect("**Tastes**" in compared.text, compared)
     yield "/compare", waited(compared)
