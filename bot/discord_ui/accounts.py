@@ -14,8 +14,9 @@ from bot.usecases.accounts import choose_list, forget_person, import_export, lin
 from bot.usecases.member_names import parse_own_account
 from bot.wording import counted
 from data.errors import AniPartyError, InputError
-from data.limits import MAX_EXPORT_BYTES, REPLY_SECONDS
+from data.limits import REPLY_SECONDS
 from data.store.people import PeopleStore, Profile
+from scraper.exports import check_export_size
 
 _HOW_TO_EXPORT = (
     "Export your anime list at <https://myanimelist.net/panel.php?go=export>, "
@@ -57,8 +58,7 @@ async def import_(
 ) -> None:
     app, user_id = interaction.client.app, interaction.user.id
     if file:
-        if file.size > MAX_EXPORT_BYTES:
-            raise InputError(f"An export can be {MAX_EXPORT_BYTES // 10**6} MB at most; upload it gzipped.")
+        check_export_size(file.size)
         interaction.client.fetch_limit.spend(user_id)
     async with deferring(interaction, private=True):
         if file:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bot.app import App
-from bot.usecases.member_names import Person, parse_members  # noqa: F401
+from bot.usecases.member_names import Person
 from data.errors import AniPartyError, InputError
 from data.limits import COMMAND_SECONDS, MAX_MEMBERS
 from data.lists import AnimeList, Status

@@ -71,7 +71,7 @@ async def test_a_failed_link_or_import_keeps_the_old_link(bot, discord):
         in (await ann.command("link", name="Nobody")).text
     )
     too_big = await ann.command("import", file=Upload("a.xml", b"", size=MAX_EXPORT_BYTES + 1))
-    assert "10 MB at most" in too_big.text
+    assert "over 10 MB" in too_big.text
     assert "export" in (await ann.command("import", file=Upload("cat.png", b"\x89PNG"))).text
     assert (
         "Imported" not in (await ann.command("import", file=Upload("a.xml", export_xml(AnimeList.of())))).text
