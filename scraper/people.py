@@ -3,6 +3,7 @@
 from data.lists import AnimeList
 from scraper.accounts import Account
 from scraper.catalog import Offload
+from scraper.errors import NotFoundError, PageMissingError
 from scraper.fetching import fetch_list
 from scraper.http import HttpClient
 from scraper.limiter import Errand, Priority
@@ -26,9 +27,12 @@ class MalPeople:
 
     async def recently_online(self) -> list[Account]:
         request = self._http.site("users.php")
-        return await self._http.fetch(
-            request, lambda body: self._offload(parse_recent_users, body), self._errand
-        )
+        try:
+            return await self._http.fetch(
+                request, lambda body: self._offload(parse_recent_users, body), self._errand
+            )
+        except NotFoundError:
+            raise PageMissingError("MyAnimeList has no page of people online; try again later.") from None
 
     async def viewers(self, anime_id: int, offset: int) -> StatsPage:
         # MAL needs the middle part of the path, and ignores what it says.

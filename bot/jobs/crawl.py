@@ -98,6 +98,8 @@ class _Crawl:
             tried_before, online = self._tried, []
             async with self._step():
                 online = await self._people.recently_online()
+            if not online:
+                break  # the page failed, and the stats pages may still work
             for account in online:
                 await self._take(account)
             dry_pages = dry_pages + 1 if self._tried == tried_before else 0

@@ -101,7 +101,7 @@ class CatalogStore:
     ) -> int:
         async with self._db.transaction() as transaction:
             await _replace_relations(transaction, relations)
-            await _note_check(transaction, title.anime_id, today, answered=True)
+            await _note_check(transaction, title.anime_id, today, answered=title.relations_known)
             return await _merge(transaction, [title], source)
 
     async def postpone_details(self, anime_id: int, today: date) -> None:

@@ -73,3 +73,11 @@ async def test_a_changed_layout_stops_the_job_early(empty_app, mal):
     assert "could not be read" in (await run_job(empty_app, DETAILS)).error
     assert set(details_asked(mal)) == set(IDS[:3])
     assert await empty_app.catalog.count_with_relations() == 0
+
+
+async def test_details_that_came_without_relations_are_asked_for_again(empty_app, clock):
+    catalog = empty_app.catalog
+    await catalog.merge_details(show(IDS[0], age_rating=RATING), [], Source.WEBSITE, clock().date())
+    assert await catalog.wanting_details(clock().date(), 9) == []
+    clock.advance(days=2)
+    assert await catalog.wanting_details(clock().date(), 9) == IDS[:1]

@@ -43,11 +43,12 @@ async def test_the_revision_moves_only_with_a_change(catalog):
 
 
 async def test_an_import_overrules_neither_figures_nor_relations_from_mal(catalog):
-    await catalog.merge_details(aired(1, score=8.0), [Relation(1, 2, "prequel")], Source.API, TODAY)
+    fetched = aired(1, score=8.0, relations_known=True)
+    await catalog.merge_details(fetched, [Relation(1, 2, "prequel")], Source.API, TODAY)
     for _ in range(2):
         table = [aired(1, score=5.0, title_english="English")]
         await catalog.merge_import(table, [Relation(1, 3, "other")], Source.TABLE, NOW)
-    assert await catalog.everything() == [aired(1, score=8.0, title_english="English")]
+    assert await catalog.everything() == [aired(1, score=8.0, title_english="English", relations_known=True)]
     assert await catalog.relations() == [Relation(1, 2, "prequel")]
 
 
