@@ -47,7 +47,10 @@ def _secret_address(secret: SecretStr) -> SecretStr:
 
 
 def _folder(path: Path) -> Path:
-    path = path.expanduser().absolute()
+    try:
+        path = path.expanduser().absolute()
+    except RuntimeError:
+        raise ValueError("the ~ at its start leads to no home folder, so give the full path") from None
     if path.is_file():
         raise ValueError("it names a file, not a folder")
     return path

@@ -90,8 +90,12 @@ class Workers:
     def _stop(self, process: Process) -> None:
         if timer := self._idle.pop(process, None):
             timer.cancel()
-        with suppress(ProcessLookupError):
-            process.kill()
+        assert process.stdin
+        # A second kill could collect the dead process before asyncio does, which then logs a warning.
+        if not process.stdin.is_closing():
+            with suppress(ProcessLookupError):
+                process.kill()
+            process.stdin.close()
 
     async def _call(
         self, process: Process, function: object, arguments: object, progress: Progress | None

@@ -1,7 +1,10 @@
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from bot.settings import load_settings
 from data.errors import InputError
@@ -65,3 +68,16 @@ def test_a_file_in_another_encoding_is_explained():
     Path(".env").write_text("DISCORD_TOKEN=abc", encoding="utf-16")
     with pytest.raises(InputError, match="UTF-8"):
         load_settings()
+
+
+@given(
+    st.sampled_from(
+        ["DISCORD_TOKEN", *(f"ANIPARTY_{name}" for name in ("DATA_DIR", "MAL_RATE", "CRAWL", "MAL_URL"))]
+    ),
+    st.binary(max_size=12) | st.text("~/\\'\"${}:[]#=\n a1.e-", max_size=12).map(str.encode),
+)
+@example("ANIPARTY_DATA_DIR", b"~nobody-has-this-name/data")
+def test_any_file_is_read_or_refused(name, value):
+    Path(".env").write_bytes(name.encode() + b"=" + value)
+    with suppress(InputError):
+        assert load_settings().mal_rate > 0

@@ -1,7 +1,7 @@
 import asyncio
 import os
 import sys
-from asyncio.subprocess import PIPE
+from asyncio.subprocess import PIPE, Process
 
 import psutil
 import pytest
@@ -71,3 +71,11 @@ async def test_a_busy_worker_ends_with_a_killed_parent():
     parent.kill()
     await parent.wait()
     assert await ended(pid)
+
+
+async def test_a_process_is_killed_once(monkeypatch):
+    killed, kill = [], Process.kill
+    monkeypatch.setattr(Process, "kill", lambda process: (killed.append(process.pid), kill(process)))
+    async with Workers() as workers:
+        pid = await workers.run_alone(os.getpid)
+    assert killed == [pid]
