@@ -25,13 +25,17 @@ _DEEPEST = 8
 _MOST_TAGS_AN_ENTRY = 200
 
 
-def read_export(content: bytes) -> AnimeList:
-    """The longest lists take about a second, so call this away from the event loop."""
-    if len(content) > MAX_EXPORT_BYTES:
+def check_export_size(size: int) -> None:
+    if size > MAX_EXPORT_BYTES:
         raise ExportError(
             f"The export is too large (over {MAX_EXPORT_BYTES // 10**6} MB); use the gzipped file that "
             "MyAnimeList gave you."
         )
+
+
+def read_export(content: bytes) -> AnimeList:
+    """The longest lists take about a second, so call this away from the event loop."""
+    check_export_size(len(content))
     document = _unpack(content) if content.startswith(b"\x1f\x8b") else content
     # MAL copies people's comments unchecked, so a real export can hold bytes that XML forbids.
     document = document.translate(None, _CONTROL_BYTES).lstrip(_BEFORE_THE_DOCUMENT)

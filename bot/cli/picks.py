@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean
 
 from bot.cli.terminal import Cell, Line, note, say, say_json, say_table
-from bot.wording import MOST_NAMED, english_name, facts, listed, reasons
+from bot.wording import MOST_NAMED, english_name, facts, few_left, listed, reasons
 from data.picks import Pick, Ranking
 from data.titles import Title
 
@@ -44,9 +44,8 @@ def say_picks(ranking: Ranking, names: Sequence[str], titles: Mapping[int, Title
         say_table(header, rows, align="<".rjust(len(header), ">"), spaced=True)
     else:
         say(f"Nothing fits {listed(names)}.")
-    if ranking.loosen:
-        flag = f"--{ranking.loosen.replace('_', '-')}"
-        note(f"Few titles are left; loosen {flag} to get more.")
+    if advice := few_left(ranking, f"--{ranking.loosen}".replace("_", "-")):
+        note(advice)
 
 
 def _score_headings(names: Sequence[str]) -> list[Cell]:

@@ -9,15 +9,14 @@ from bot.cli.picks import say_picks
 from bot.cli.session import in_app
 from bot.cli.terminal import note, progress_bar
 from bot.jobs.refresh import fill_for_picks
+from bot.usecases.member_names import NoMembersError, Person, parse_members
 from bot.usecases.members import (
     ListsUnavailableError,
     Member,
-    Person,
     Who,
     check_group_size,
     fetch_members,
     find_sources,
-    parse_members,
 )
 from bot.usecases.recommend import recommend, titles_of
 from data.errors import InputError
@@ -39,7 +38,7 @@ def read_members(words: Sequence[str]) -> list[Who]:
                     raise InputError("Mentions work only in Discord; give a MAL name or anilist:NAME.")
                 found.setdefault(who, who)
     if not found:
-        raise InputError("Name at least one member: a MAL name, a link, anilist:NAME or an export file.")
+        raise NoMembersError
     check_group_size(len(found))
     return [_read_member(each) if isinstance(each, Path) else each for each in found.values()]
 
@@ -62,7 +61,7 @@ async def show_picks(app: App, who: Sequence[Who], filters: Filters, count: int,
     if result.catalog_loading:
         note("Older titles are not loaded yet; `aniparty refresh` fetches the rest.")
     elif not (result.ranking.picks or result.ranking.loosen):
-        note("No stored title is known to be one that they can start; `aniparty refresh` fetches more.")
+        note("The catalogue may be small or lack formats and dates; `aniparty refresh` fetches more.")
 
 
 def _is_file(word: str) -> bool:

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.cli.batch import MAX_LINE_BYTES
 from bot.cli.batch_request import read_request, request_id
 from data.errors import InputError
 from data.limits import MAX_LIST_ENTRIES, MAX_MEMBERS, MAX_PICKS
@@ -119,3 +120,9 @@ def test_any_line_is_read_or_refused(content):
         return
     assert 1 <= request.count <= MAX_PICKS
     assert all(each.ids.min(initial=1) >= 1 and each.scores.max(initial=0) <= 10 for each in request.lists)
+
+
+@pytest.mark.parametrize(("extra", "code"), [(0, 0), (1, 2)])
+def test_the_longest_line(aniparty, data_dir, extra, code):
+    process = aniparty("batch", stdin=line().ljust(MAX_LINE_BYTES + extra))
+    assert (process.returncode, "is longer than" in process.stderr) == (code, bool(extra))
