@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from data.genres import LABELS, find_label
 from data.titles import Relation, Title
-from recommender.airing import airing
+from recommender.airing import UNDATED, airing
 from recommender.continuations import STORY_TYPES
 from recommender.earlier_parts import earlier_parts
 from recommender.franchises import NO_LINEAGE, Lineage, find_franchises
@@ -92,11 +92,16 @@ def in_catalog_order(titles: Sequence[Title]) -> list[Title]:
 
 
 def build_catalog(
-    titles: Sequence[Title], relations: Sequence[Relation], lineage: Lineage | None = None
+    titles: Sequence[Title],
+    relations: Sequence[Relation],
+    lineage: Lineage | None = None,
+    aired_ids: ArrayLike = (),
 ) -> Catalog:
+    """`aired_ids` are known to have aired, whatever dates the titles lack."""
     titles = in_catalog_order(titles)
     ids = np.array([title.anime_id for title in titles], np.int32)
     earliest_day, start_day, season = np.array([airing(title) for title in titles], np.int32).reshape(-1, 3).T
+    start_day[(earliest_day == UNDATED) & np.isin(ids, aired_ids)] = 1
     days = earliest_day.tolist()
     links = Links(titles, days, relations)
     franchises = find_franchises(titles, days, links, lineage or NO_LINEAGE)

@@ -47,6 +47,9 @@ def find_franchises(
     ids = np.array([title.anime_id for title in titles], np.int32)
     is_fetched = np.array([title.relations_known for title in titles], np.bool_)
     is_story = np.array([title.type in STORY_TYPES for title in titles], np.bool_)
+    # A table may leave the type out. The lineage then vouches for the titles whose place it proved.
+    is_untyped = np.array([title.type is None and not title.is_adult for title in titles], np.bool_)
+    is_story |= is_untyped & np.isin(ids, lineage.ids[lineage.is_start != lineage.is_sequel])
     is_barred = ~is_story | np.array([title.is_adult for title in titles], np.bool_)
     is_barred[list(links.recaps)] = True
     continues = links.continuations()
@@ -90,12 +93,11 @@ def find_franchises(
     franchise = _components(count + len(numbers), pairs)
 
     is_absent = ~np.isin(lineage.ids, ids) & (franchise[nodes] <= franchise[:count].max(initial=-1))
-    is_untyped = np.array([title.type is None and not title.is_adult for title in titles], np.bool_)
     return Franchises(
         franchise=franchise[:count],
         is_start=~is_barred & ~continues,
         is_sequel=~is_barred & continues,
-        is_guessed=is_guessed | is_untyped,
+        is_guessed=is_guessed | (is_untyped & ~is_story),
         proven_franchise=np.where(has_proof, proven[:count], -1).astype(np.int32),
         absent_ids=lineage.ids[is_absent],
         absent_franchise=franchise[nodes[is_absent]],

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from data.titles import Relation, Title
-from recommender.catalog import Catalog, build_catalog
+from recommender.catalog import Catalog, build_catalog, in_catalog_order
 from recommender.model.arrays import load_record, save_record
 from recommender.model.model import Model
 from recommender.model.shelf import Shelf, build_facets, build_shelf
@@ -20,13 +20,9 @@ class Index:
     shelf: Shelf
 
 
-def in_catalog_order(titles: Sequence[Title]) -> list[Title]:
-    return sorted({title.anime_id: title for title in titles}.values(), key=lambda title: title.anime_id)
-
-
 def build_index(titles: Sequence[Title], relations: Sequence[Relation], model: Model) -> Index:
     titles, crowd = in_catalog_order(titles), model.starter.crowd
-    catalog = build_catalog(titles, relations, model.starter.lineage)
+    catalog = build_catalog(titles, relations, model.starter.lineage, aired_ids=crowd.known.ids)
     standing = Standing.of(catalog)
     described = crowd.content.embed(crowd.content.vocabulary.read(titles), standing.terms)
     facets = build_facets(titles, catalog, standing)

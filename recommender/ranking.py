@@ -9,12 +9,14 @@ from data.filters import Filters
 from data.limits import MAX_PICKS, PICKS_PER_PAGE
 from data.lists import AnimeList
 from data.picks import Pick, Ranking
+from recommender.groups import group_worth
 from recommender.index import Index
-from recommender.model.appraisal import appraise
-from recommender.model.arrays import Floats, Mask, Rows, best_first, positions
-from recommender.model.evidence import Viewer
+from recommender.likeness import likeness
+from recommender.model.appraisal import Appraisal, appraise
+from recommender.model.arrays import Floats, Mask, Rows, best_first, first_of_each, positions
 from recommender.model.model import Model
-from recommender.pages import first_of_each, varied_order
+from recommender.model.viewer import Viewer, rough_chance
+from recommender.pages import LOOK_AHEAD, varied_order
 from recommender.reasons import reasons
 from recommender.rules import eligible, filter_to_loosen
 
@@ -45,12 +47,12 @@ class Ranker:
         pool = np.flatnonzero(is_eligible if allowed is None else is_eligible & allowed)
         viewers = self._viewers(lists)
         voters = [place for place, viewer in enumerate(viewers) if len(viewer.anime_list)] or [0]
-        rough = np.sum([viewers[place].rough_chance(pool) for place in voters], axis=0) * self._merit[pool]
+        rough = self._rough_worth([viewers[place] for place in voters], pool)
         rows = self._shortlist(pool, rough, count)
         appraisal = appraise(self._model, self._index, viewers, rows)
-        order = self._one_per_franchise(rows, appraisal.worth[voters].mean(axis=0))
-        is_few = len(order) < FEW_PICKS
-        order = order[varied_order(self._index.shelf.taste[rows[order]], count)]
+        order = self._one_per_franchise(rows, group_worth(Appraisal(*(part[voters] for part in appraisal))))
+        is_few, order = len(order) < FEW_PICKS, order[: count + LOOK_AHEAD]
+        order = order[varied_order(likeness(rows[order], rows[order], self._index), count)]
         picks = self._picks(viewers[: len(lists)], rows[order], appraisal.predicted[:, order])
         return Ranking(
             picks, filter_to_loosen(self.catalog, lists, filters, today, vetoed, allowed) if is_few else None
@@ -64,26 +66,26 @@ class Ranker:
         *,
         today: date,
         count: int = MAX_PICKS,
+        vetoed: Collection[int] = (),
     ) -> Ranking:
         """Titles like this one, from other franchises, that the given members have not seen."""
-        shelf, row = self._index.shelf, self.catalog.rows([anime_id])[0]
-        if row < 0:
+        row = self.catalog.rows([anime_id])
+        if row[0] < 0:
             return Ranking(())
         is_other = self.catalog.franchise != self.catalog.franchise[row]
-        pool = np.flatnonzero(eligible(self.catalog, lists, filters, today) & is_other)
-        likeness = shelf.taste[pool] @ shelf.taste[row] / (np.linalg.norm(shelf.taste[row]) + 1e-6)
-        labels = self.catalog.labels[:, self.catalog.labels[row]]
-        shared = labels[pool].sum(axis=1) / max(labels.shape[1], 1)
-        fame = np.log(shelf.standing.audience[pool].clip(max=300_000) * self._merit[pool])
-        rows = pool[self._one_per_franchise(pool, likeness + 0.25 * shared + 0.06 * fame)[:count]]
+        pool = np.flatnonzero(eligible(self.catalog, lists, filters, today, vetoed) & is_other)
+        standing = self._index.shelf.standing
+        # A known title, about as good as this one, goes ahead of an obscure one that is only as alike.
+        fame, merit = np.log(standing.audience[pool].clip(max=300_000)), standing.score[pool]
+        closeness = (
+            likeness(pool, row, self._index)[:, 0] + 0.06 * fame + 0.15 * merit.clip(max=standing.score[row])
+        )
+        rows = pool[self._one_per_franchise(pool, closeness)[:count]]
         viewers = self._viewers(lists)
-        picks = self._picks(
-            viewers[: len(lists)], rows, appraise(self._model, self._index, viewers, rows).predicted
-        )
+        predicted = appraise(self._model, self._index, viewers, rows).predicted
         is_few = len(pool) < FEW_PICKS
-        return Ranking(
-            picks, filter_to_loosen(self.catalog, lists, filters, today, (), is_other) if is_few else None
-        )
+        loosen = filter_to_loosen(self.catalog, lists, filters, today, vetoed, is_other) if is_few else None
+        return Ranking(self._picks(viewers[: len(lists)], rows, predicted), loosen)
 
     def predict(self, anime_list: AnimeList, anime_ids: Sequence[int]) -> list[float]:
         """The scores this person would give. A title that the catalogue lacks gets their average."""
@@ -96,14 +98,18 @@ class Ranker:
         """The worth of every row to this person, with no rule applied; 0 for rows far from the top."""
         viewers, scores = self._viewers([anime_list]), np.zeros(len(self.catalog), np.float32)
         pool = np.flatnonzero(~self._mask(anime_list.ids[anime_list.seen].tolist()))
-        rows = pool[best_first(viewers[0].rough_chance(pool) * self._merit[pool], 3 * SHORTLIST)]
-        scores[rows] = appraise(self._model, self._index, viewers, rows).worth[0]
+        rows = pool[best_first(self._rough_worth(viewers, pool), 3 * SHORTLIST)]
+        scores[rows] = group_worth(appraise(self._model, self._index, viewers, rows))
         return scores
 
     def _viewers(self, lists: Sequence[AnimeList]) -> list[Viewer]:
         """Nobody at all is ranked for as one person without a list."""
         crowd, shelf = self._model.starter.crowd, self._index.shelf
         return [Viewer(one, self.catalog, shelf, crowd) for one in lists or [AnimeList.of()]]
+
+    def _rough_worth(self, viewers: Sequence[Viewer], rows: Rows) -> Floats:
+        worth: Floats = rough_chance(viewers, rows, self.catalog, self._index.shelf) * self._merit.take(rows)
+        return worth
 
     def _mask(self, ids: Collection[int]) -> Mask:
         mask, rows = np.zeros(len(self.catalog), np.bool_), self.catalog.rows(list(ids))

@@ -3,15 +3,16 @@
 import numpy as np
 
 from recommender.index import Index
-from recommender.model.arrays import Rows
-from recommender.model.evidence import Viewer
+from recommender.likeness import likeness
+from recommender.model.arrays import Rows, first_of_each
 from recommender.model.model import Crowd
 from recommender.model.opinions import Outcome
+from recommender.model.viewer import Viewer
 
 _MOST_REASONS = 2
 _MOST_LIKED = 200
 # Below this likeness, a shared audience is a coincidence that nobody would accept as a reason.
-_LEAST_LIKENESS = 0.2
+_LEAST_LIKENESS = 0.25
 
 
 def reasons(viewer: Viewer, picks: Rows, index: Index, crowd: Crowd) -> list[tuple[int, ...]]:
@@ -21,13 +22,13 @@ def reasons(viewer: Viewer, picks: Rows, index: Index, crowd: Crowd) -> list[tup
     if not len(entries):
         return [()] * len(picks)
     liked, slots, columns = viewer.rows[entries], viewer.slots[entries], shelf.column[picks]
-    likeness = shelf.taste[picks] @ shelf.taste[liked].T
+    alike = likeness(picks, liked, index)
     # Where the linear model knows both titles, its weight is the liked one's part in the pick's score.
     # Elsewhere the model itself goes by likeness.
     weights = crowd.linear.counts[slots[None, :], columns[:, None]]
     is_learnt = (columns >= 0)[:, None] & (slots >= 0)
-    pull = np.where(is_learnt, weights / 4, likeness) * likeness * (1 + 0.3 * viewer.opinions.liking[entries])
-    pull[likeness < _LEAST_LIKENESS] = 0
+    pull = np.where(is_learnt, weights / 4, alike) * alike * (1 + 0.3 * viewer.opinions.liking[entries])
+    pull[alike < _LEAST_LIKENESS] = 0
     pull[catalog.franchise[picks][:, None] == catalog.franchise[liked]] = 100
     pull[picks[:, None] == liked] = 0
 
@@ -48,5 +49,5 @@ def _liked_entries(viewer: Viewer, index: Index) -> Rows:
     entries = np.flatnonzero(is_liked & opinions.watched & (viewer.rows >= 0))
     entries = entries[~index.catalog.is_adult[viewer.rows[entries]]]
     entries = entries[np.argsort(-index.shelf.standing.audience[viewer.rows[entries]], kind="stable")]
-    entries = entries[np.unique(index.catalog.franchise[viewer.rows[entries]], return_index=True)[1]]
+    entries = entries[first_of_each(index.catalog.franchise[viewer.rows[entries]])]
     return entries[np.argsort(-opinions.liking[entries], kind="stable")[:_MOST_LIKED]]

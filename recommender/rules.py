@@ -99,6 +99,9 @@ def _suits_group(
         mask |= catalog.is_start & is_new.take(catalog.franchise)
     if filters.sequels != "hide":
         mask |= _ready_sequels(catalog, lists)
+    if filters.planned == "hide":
+        # Someone who plans the second season, or the remake, has heard of this one too.
+        mask &= ~(catalog.is_start & np.isin(catalog.franchise, franchise[is_planned], kind="table"))
     if filters.planned != "show":
         mask &= is_planned[:-1] == (filters.planned == "only")
     return mask & ~is_refused[:-1] & (viewers[:-1] <= filters.seen_by)

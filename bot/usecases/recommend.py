@@ -31,14 +31,12 @@ async def recommend(
     ranker = await app.library.ranker()
     lists = [without_secret_plans(member, query) for member in members]
     vetoed = [*vetoed, *secret_rewatches(members, query)]
-    # Likeness takes no vetoes, so with a private list it allows no rewatcher at all.
-    filters_for_similar = query.filters.without("seen_by") if vetoed else query.filters
     today = query.aired_by or app.clock().date()
     ranking = await off_the_loop(
         lambda: (
             ranker.rank(lists, query.filters, today=today, count=count, vetoed=vetoed, among=query.among)
             if query.like is None
-            else ranker.similar(query.like, lists, filters_for_similar, today=today, count=count)
+            else ranker.similar(query.like, lists, query.filters, today=today, count=count, vetoed=vetoed)
         )
     )
     return Result(query, tuple(member.seat for member in members), ranking, await app.catalog.is_loading())

@@ -7,14 +7,15 @@ import numpy as np
 
 from recommender.index import Index
 from recommender.model.arrays import Floats, Rows
-from recommender.model.evidence import Viewer
 from recommender.model.habits import Habits
 from recommender.model.model import Layer, Model
 from recommender.model.network import sigmoid, softmax
 from recommender.model.opinions import GAINS, Outcome
+from recommender.model.viewer import Viewer
 
-# What a dud costs, where a title that is liked gains 1 and one that is loved gains 2.
-DUD_COST = 1.0
+# The judge takes a few titles for a sample of a long list, and so answers with what everyone has seen.
+# Favourites were chosen to describe a taste, so titles in their direction get this much more in log odds.
+_FAVOURITES_PULL = 4
 
 
 class Appraisal(NamedTuple):
@@ -25,17 +26,16 @@ class Appraisal(NamedTuple):
     dud: Floats  # the chance that they then drop or dislike it
     predicted: Floats  # their score
 
-    @property
-    def worth(self) -> Floats:
-        """Every member's figures are on one scale, so a long list counts no more than a short one."""
-        return self.chance * (self.gain - DUD_COST * self.dud)
-
 
 def appraise(model: Model, index: Index, viewers: Sequence[Viewer], rows: Rows) -> Appraisal:
     verdicts = np.stack([model.starter.judge.run(viewer.evidence(rows)) for viewer in viewers])
     outcomes = softmax(verdicts[..., 2:])
     scales = np.array([(viewer.opinions.mean, viewer.opinions.spread) for viewer in viewers], np.float32)
     predicted = (scales[:, :1] + scales[:, 1:] * verdicts[..., 1]).clip(1, 10)
+    for member, viewer in enumerate(viewers):
+        if viewer.is_favourites:
+            direction = viewer.leanings.direction / (np.linalg.norm(viewer.leanings.direction) + 1e-6)
+            verdicts[member, :, 0] += _FAVOURITES_PULL * (index.shelf.taste[rows] @ direction - 0.5)
     appraisal = Appraisal(sigmoid(verdicts[..., 0]), outcomes @ GAINS, outcomes[..., Outcome.DUD], predicted)
     return appraisal if model.layer is None else with_layer(appraisal, model.layer, index, viewers, rows)
 

@@ -9,6 +9,9 @@ from numpy.typing import NDArray
 
 from recommender.model.arrays import Floats, Rows
 
+# Few enough to stay in the processor's cache once unpacked.
+_CACHED_ROWS = 32
+
 
 @dataclass(frozen=True, eq=False)
 class Matrix:
@@ -31,4 +34,8 @@ class Matrix:
 
     def weigh(self, rows: Rows, weights: Floats) -> Floats:
         """Weighted sums of a few rows, without unpacking the others."""
-        return (weights @ self.counts.take(rows, axis=0).astype(np.float32)) * self.steps
+        total = np.zeros((*weights.shape[:-1], len(self.steps)), np.float32)
+        for start in range(0, len(rows), _CACHED_ROWS):
+            part = slice(start, start + _CACHED_ROWS)
+            total += weights[..., part] @ self.counts.take(rows[part], axis=0).astype(np.float32)
+        return total * self.steps

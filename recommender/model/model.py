@@ -39,8 +39,7 @@ class Crowd:
     known: Known
     records: Matrix  # known titles by how often they were watched, liked and dropped
     linear: Matrix  # slots by columns: interest in a franchise to expected gain
-    agreement: Matrix  # slots by columns: liking to liking
-    autoencoder: Network  # to the odds of watching each column, then its gain if watched
+    autoencoder: Network  # to the odds of watching each column, then the pleasure it would give
     taste: Matrix  # slots by the dimensions of the taste space
     content: Content
 
@@ -54,7 +53,7 @@ class Judge:
     network: Network
 
     def run(self, evidence: Floats) -> Floats:
-        """Columns: the log odds of watching, liking in standard deviations, then the logits of each Outcome."""
+        """Columns: the log odds of watching, liking in standard deviations, then each Outcome's logit."""
         return self.network.finish(((evidence - self.centre) * self.scale) @ self.network.first.dense)
 
 

@@ -12,6 +12,8 @@ from recommender.model.arrays import Floats, Mask, Rows
 # A few scores say little about someone's scale, so it is drawn toward the usual one.
 USUAL_MEAN, USUAL_SPREAD, USUAL_WEIGHT = 7.6, 1.3, 2
 LIKING_OF_A_DROP = -1.5
+# A chance of watching means: that of a title being on a list, yet not shown, if this share of it is hidden.
+HIDDEN_SHARE = 0.3
 
 
 class Outcome(IntEnum):

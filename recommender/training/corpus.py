@@ -9,7 +9,7 @@ import numpy as np
 from data.errors import InputError
 from data.lists import AnimeList, TrainingList
 from recommender.catalog import Catalog
-from recommender.model.arrays import Floats, Mask, Rows, best_first
+from recommender.model.arrays import Floats, Mask, Rows, best_first, first_of_each
 from recommender.model.habits import Habits
 from recommender.model.model import Known
 from recommender.model.opinions import Opinions
@@ -43,6 +43,10 @@ class Person:
         settled_day = training_list.fetched_on.toordinal() - SETTLING_DAYS
         return cls(anime_list, rows[rows >= 0], Opinions.of(anime_list), settled_day)
 
+    def where(self, keep: Mask) -> Self:
+        anime_list = self.anime_list.where(keep)
+        return type(self)(anime_list, self.rows[keep], Opinions.of(anime_list), self.settled_day)
+
     @property
     def seen_rows(self) -> Rows:
         return self.rows[self.opinions.watched]
@@ -56,6 +60,13 @@ class Person:
 def gather_people(lists: Sequence[TrainingList], catalog: Catalog) -> list[Person]:
     people = (Person.of(training_list, catalog) for training_list in lists)
     return [person for person in people if len(person.seen_rows) >= 5]
+
+
+def a_few_watched(person: Person, random: np.random.Generator, among: Mask | bool = True) -> Mask:
+    """Up to a dozen entries, like a new account or a handful of favourites."""
+    chosen = np.zeros(len(person.rows), np.bool_)
+    chosen[random.permutation(np.flatnonzero(person.opinions.watched & among))[: random.integers(12)]] = True
+    return chosen
 
 
 def chunks(people: Sequence[Person]) -> Iterator[Sequence[Person]]:
@@ -130,7 +141,7 @@ def lay_out(people: Sequence[Person], catalog: Catalog) -> Layout:
 
 
 def _first_of_each_franchise(rows: Rows, catalog: Catalog) -> Rows:
-    return rows[np.sort(np.unique(catalog.franchise[rows], return_index=True)[1])]
+    return rows[first_of_each(catalog.franchise[rows])]
 
 
 def _numbered_by_franchise(rows: Rows, numbers: Rows, catalog: Catalog) -> Rows:

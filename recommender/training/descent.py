@@ -42,7 +42,7 @@ class Learner:
     def learn(self, inputs: Floats | csr_array, output_gradient: Callable[[Floats], Floats]) -> None:
         trace: list[tuple[Floats, Floats]] = []
         hidden = self._blocks.run(inputs @ self._first + self._first_bias, trace)
-        kept = np.float32(1)
+        kept: Floats = np.ones(1, np.float32)
         if self._dropout:
             kept = (self._random.random(hidden.shape, np.float32) > self._dropout) / np.float32(
                 1 - self._dropout
@@ -81,6 +81,7 @@ class Learner:
             weights -= scratch
 
     def network(self, steps_per_deviation: float = 127) -> Network:
-        blocks = Blocks(*(weights.copy() for weights in self._weights[2:5]))
+        # Rounded to half precision, they compress to half the size.
+        blocks = Blocks(*(weights.astype(np.float16).astype(np.float32) for weights in self._weights[2:5]))
         first, last = Matrix.of(self._first, steps_per_deviation), Matrix.of(self._last, steps_per_deviation)
         return Network(first, self._first_bias.copy(), blocks, last, self._last_bias.copy())

@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from recommender.catalog import Catalog
 from recommender.model.arrays import Floats, Mask, Rows
-from recommender.model.evidence import Viewer
 from recommender.model.model import Crowd
+from recommender.model.opinions import HIDDEN_SHARE
 from recommender.model.shelf import Shelf
-from recommender.training.autoencoder import HIDDEN_SHARE
-from recommender.training.corpus import Person
+from recommender.model.viewer import Viewer, rough_chance
+from recommender.training.corpus import Person, a_few_watched
 
 _WATCHED_PER_QUESTION = 30
 _UNWATCHED_PER_QUESTION = 70
@@ -45,7 +45,7 @@ def ask(person: Person, catalog: Catalog, view: View, random: np.random.Generato
 
     # Unwatched titles are sampled where mistakes would show: among the plausible ones.
     rows = np.concatenate((person.rows[entries], others))
-    appeal = viewer.rough_chance(rows) ** 0.8
+    appeal = rough_chance([viewer], rows, catalog, view.shelf) ** 0.8
     appeal *= np.where(catalog.start_day[rows] > view.last_day, 2, 1)
     chance = (appeal * (_UNWATCHED_PER_QUESTION / (appeal.sum() + 1e-9))).clip(1e-4, 1)
     watched_chance = min(_WATCHED_PER_QUESTION / (len(person.seen_rows) * share * 0.6), 1)
@@ -74,11 +74,7 @@ def _hide(
 
     franchises = catalog.franchise[person.rows]
     is_hidden = (random.random(len(catalog)) < share)[franchises]
-    is_shown = ~is_hidden
-    if style < 0.3:  # a few titles, like a new account or a handful of favourites
-        watched = np.flatnonzero(is_shown & person.opinions.watched)
-        is_shown = np.zeros_like(is_shown)
-        is_shown[random.permutation(watched)[: random.integers(0, 12)]] = True
+    is_shown = a_few_watched(person, random, ~is_hidden) if style < 0.3 else ~is_hidden
     is_taken = np.zeros(len(catalog), np.bool_)
     is_taken[franchises[is_shown]] = True
     return is_shown, is_hidden, catalog.is_start & ~is_taken[catalog.franchise], share

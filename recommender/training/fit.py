@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from data.lists import TrainingList
 from data.titles import Relation, Title
-from recommender.catalog import build_catalog
-from recommender.index import in_catalog_order
+from recommender.catalog import build_catalog, in_catalog_order
 from recommender.model.arrays import Floats, Mask
 from recommender.model.content import Content
 from recommender.model.files import fingerprint
@@ -20,11 +20,12 @@ from recommender.training.autoencoder import AutoencoderTrainer
 from recommender.training.corpus import Layout, Person, gather_people, lay_out
 from recommender.training.examples import Examples, View, ask, join
 from recommender.training.judge import fit_judge
-from recommender.training.linear import fit_agreement, fit_gains
+from recommender.training.linear import fit_gains
 from recommender.training.records import count_records
 from recommender.training.taste import choose_vocabulary, fit_content, fit_taste
 
-_JUDGED_SHARE = 0.3
+_EPOCHS = 40
+_JUDGED_SHARE = 0.33
 _QUESTIONS_PER_PERSON, _MOST_QUESTIONS = 12, 50_000
 _FORGOTTEN_YEARS = (2, 4, 7)
 
@@ -39,18 +40,20 @@ def train_model(
     progress("Reading the lists")
     catalog = build_catalog(titles, relations)
     people = gather_people(lists, catalog)
-    layout = lay_out(people, catalog)
-    trainer = Trainer(in_catalog_order(titles), layout, people)
-    # The judge must see how the other parts fare on people they have never met.
-    is_judged = np.random.default_rng(0).permutation(len(people)) < _JUDGED_SHARE * len(people)
-    progress("Fitting the collaborative models to most of the lists")
-    draft = trainer.fit_crowd([one for one, judged in zip(people, is_judged, strict=True) if not judged], 40)
-    progress("Fitting the judge to the rest")
-    judge = fit_judge(
-        trainer.examine(draft, [one for one, judged in zip(people, is_judged, strict=True) if judged])
+    # The judge must see how the other parts fare on people whom they have never met.
+    order = np.random.default_rng(0).permutation(len(people))
+    judged, others = (
+        [people[one] for one in part] for part in np.split(order, [int(_JUDGED_SHARE * len(order))])
     )
-    progress("Fitting the collaborative models to all the lists")
-    crowd = trainer.fit_crowd(people, 40)
+    # One thread gives the same sums on any number of cores, and does not stall when the others are busy.
+    with threadpool_limits(1):
+        trainer = Trainer(in_catalog_order(titles), lay_out(people, catalog), people)
+        progress("Fitting the collaborative models to most of the lists")
+        draft = trainer.fit_crowd(others, _EPOCHS)
+        progress("Fitting the judge to the rest")
+        judge = fit_judge(trainer.examine(draft, judged))
+        progress("Fitting the collaborative models to all the lists")
+        crowd = trainer.fit_crowd(people, _EPOCHS)
     last_day = max(one.fetched_on for one in lists).toordinal()
     starter = Starter("", len(people), last_day, catalog.lineage(), crowd, judge)
     return Model(replace(starter, fingerprint=fingerprint(starter)))
@@ -71,12 +74,11 @@ class Trainer:
     def fit_crowd(self, people: Sequence[Person], epochs: int) -> Crowd:
         layout = self._layout
         records = count_records(people, self._catalog, self._standing)
-        taste = fit_taste(people, layout, records.watch_rate)
+        taste = fit_taste(people, layout, records.watch_rate, self._standing.terms)
         return Crowd(
             known=layout.known(),
             records=Matrix.of(records.table[layout.is_known]),
             linear=fit_gains(people, layout),
-            agreement=fit_agreement(people, layout, records.liking),
             autoencoder=self._autoencoder.fit(people, epochs),
             taste=taste,
             content=self._fit_content(taste.dense, np.ones(len(layout.slot_rows), np.bool_)),

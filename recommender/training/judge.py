@@ -11,8 +11,8 @@ from recommender.model.opinions import Outcome
 from recommender.training.descent import Learner
 from recommender.training.examples import Examples
 
-WIDTH, DEPTH, EPOCHS, BATCH = 64, 2, 4, 1024
-RATE, DECAY = 3e-3, 0.05
+WIDTH, DEPTH, EPOCHS, BATCH = 40, 2, 6, 1024
+RATE, DECAY = 6e-3, 0.05
 _FEWEST_STEPS = 400
 
 
@@ -26,8 +26,9 @@ def fit_judge(examples: Examples) -> Judge:
     learner.begin(steps, rate=RATE, decay=DECAY, dropout=0, epsilon=1e-6)
     for _ in range(steps):
         batch = random.integers(count, size=BATCH)
-        evidence, *answers = (part.take(batch, axis=0) for part in examples)
-        learner.learn((evidence.astype(np.float32) - centre) * scale, partial(_gradient, *answers))
+        evidence = examples.evidence.take(batch, axis=0).astype(np.float32)
+        loss = partial(_gradient, examples.shift[batch], examples.outcome[batch], examples.liking[batch])
+        learner.learn((evidence - centre) * scale, loss)
     return Judge(centre, scale, learner.network())
 
 

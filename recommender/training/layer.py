@@ -10,12 +10,13 @@ from numpy.typing import NDArray
 
 from data.lists import TrainingList
 from data.titles import Relation, Title
+from recommender.groups import group_worth
 from recommender.index import Index, build_index
 from recommender.model.appraisal import appraise, with_layer
 from recommender.model.arrays import Rows, best_first
-from recommender.model.evidence import Viewer
 from recommender.model.files import fingerprint
 from recommender.model.model import Layer, Model
+from recommender.model.viewer import Viewer, rough_chance
 from recommender.training.corpus import Person, gather_people, lay_out
 from recommender.training.linear import fit_gains
 
@@ -107,7 +108,7 @@ def _mark(
         if len(ideal) < 2:
             continue
         appraisal = appraise(base, index, [viewer], rows)
-        worths = (with_layer(appraisal, rival, index, [viewer], rows).worth[0] for rival in rivals)
+        worths = (group_worth(with_layer(appraisal, rival, index, [viewer], rows)) for rival in rivals)
         found = [gains[rows[best_first(worth, len(_DISCOUNT))]] for worth in worths]
         marks.append([one @ _DISCOUNT[: len(one)] / (ideal @ _DISCOUNT[: len(ideal)]) for one in found])
     return np.mean(marks, axis=0) if marks else None
@@ -121,4 +122,6 @@ def _ask(person: Person, base: Model, index: Index, random: np.random.Generator)
     is_open &= catalog.start_day <= person.settled_day
     gains, pool = np.zeros(len(catalog), np.float32), np.flatnonzero(is_open)
     gains[person.rows] = person.opinions.gains * person.opinions.watched
-    return _Question(viewer, pool[best_first(viewer.rough_chance(pool), 300)], gains * is_open)
+    return _Question(
+        viewer, pool[best_first(rough_chance([viewer], pool, catalog, index.shelf), 300)], gains * is_open
+    )

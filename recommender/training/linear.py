@@ -1,46 +1,21 @@
-"""Ridge regressions from the franchises on a list to each start, with its own franchise held at zero."""
+"""A ridge regression from the franchises on a list to each start, with its own franchise held at zero."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
 import numpy as np
 from scipy import linalg
 
-from recommender.model.arrays import Floats
-from recommender.model.habits import Habits
 from recommender.model.matrix import Matrix
 from recommender.training.corpus import Layout, Person, chunks
 
 # The weights are mostly noise at this size of data, so coarse steps cost nothing that can be measured.
 _STEPS_PER_DEVIATION = 1.5
 _COHORT_DAYS = 183
+_PENALTY, _PENALTY_BY_USE = 150, 1.2
 
 
 def fit_gains(people: Sequence[Person], layout: Layout) -> Matrix:
-    return _fit(
-        people, layout, lambda habits: habits.interest, lambda person: person.opinions.gains, 150, 1.2
-    )
-
-
-def fit_agreement(people: Sequence[Person], layout: Layout, usual_liking: Floats) -> Matrix:
-    """`usual_liking` is by row; what is predicted is the difference from it."""
-
-    def surprise(person: Person) -> Floats:
-        opinions = person.opinions
-        beyond = (opinions.liking - usual_liking[person.rows]) * (opinions.liking != 0)
-        return beyond - (opinions.liking != 0) * (beyond.sum() / (np.count_nonzero(opinions.liking) + 1))
-
-    return _fit(people, layout, lambda habits: habits.liking, surprise, 300, 1.5)
-
-
-def _fit(
-    people: Sequence[Person],
-    layout: Layout,
-    inputs_of: Callable[[Habits], Floats],
-    targets_of: Callable[[Person], Floats],
-    penalty: float,
-    penalty_by_use: float,
-) -> Matrix:
     """Each column is fitted to the lists that were collected after it aired, and to no others."""
     slots, columns = len(layout.slot_rows), len(layout.column_rows)
     gram, moments = np.zeros((slots, slots), np.float32), np.zeros((slots, columns), np.float32)
@@ -56,13 +31,13 @@ def _fit(
             inputs, targets = np.zeros((len(chunk), slots), "f4"), np.zeros((len(chunk), columns), "f4")
             for place, person in enumerate(chunk):
                 habits, (entries, watched) = layout.habits(person), layout.watched_columns(person)
-                inputs[place, habits.slots] = inputs_of(habits) * person.weight**0.5
-                targets[place, watched] = targets_of(person)[entries] * person.weight**0.5
+                inputs[place, habits.slots] = habits.interest * person.weight**0.5
+                targets[place, watched] = person.opinions.gains[entries] * person.weight**0.5
             gram += inputs.T @ inputs
             moments += inputs.T @ targets
         due = np.flatnonzero((column_days > next_day) & (column_days <= cohort[-1].settled_day))
         if len(due):
-            penalised = gram + np.diag(penalty + penalty_by_use * np.diag(gram))
+            penalised = gram + np.diag(_PENALTY + _PENALTY_BY_USE * np.diag(gram))
             inverse = linalg.inv(penalised, overwrite_a=True, assume_a="pos")
             free, own = inverse @ moments[:, due], layout.slot[layout.column_rows[due]]
             weights[:, due] = free - inverse[:, own] * (free[own, np.arange(len(due))] / inverse[own, own])

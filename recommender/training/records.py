@@ -20,7 +20,6 @@ class Records(NamedTuple):
     """Arrays run over the catalogue's rows."""
 
     watch_rate: Floats
-    liking: Floats
     table: Floats
 
 
@@ -48,4 +47,4 @@ def count_records(people: Sequence[Person], catalog: Catalog, standing: Standing
     table = np.column_stack(
         (np.log(rate) + 4, np.log((planners + 2) / (watchers + 6)), able / len(people), means)
     )
-    return Records(rate, means[:, 0].astype(np.float32), table.astype(np.float32))
+    return Records(rate, table.astype(np.float32))

@@ -8,7 +8,7 @@ from scipy import linalg
 from scipy.sparse import csr_array, hstack
 
 from data.titles import Title
-from recommender.model.arrays import Floats, Rows
+from recommender.model.arrays import Floats
 from recommender.model.content import Content, Vocabulary, terms
 from recommender.model.matrix import Matrix
 from recommender.model.shelf import seasons_of
@@ -19,10 +19,10 @@ _MOST_WORDS = 4000
 _CONTENT_PENALTY = 1.5
 
 
-def fit_taste(people: Sequence[Person], layout: Layout, watch_rates: Floats) -> Matrix:
-    """Factors what people watched beyond what their years of watching explain.
+def fit_taste(people: Sequence[Person], layout: Layout, watch_rates: Floats, standing: Floats) -> Matrix:
+    """Factors what people watched beyond what their years of watching, and fame, explain.
 
-    Otherwise the space would mostly sort titles by age, which says nothing about next year's.
+    Otherwise the space would mostly sort titles by age and audience, and every new hit would look alike.
     """
     slots = len(layout.slot_rows)
     years = seasons_of(layout.catalog)[layout.slot_rows] / 4
@@ -43,6 +43,9 @@ def fit_taste(people: Sequence[Person], layout: Layout, watch_rates: Floats) -> 
         gram += beyond.T @ beyond
     spread = np.sqrt(np.diag(gram) + 0.05)
     gram /= np.outer(spread, spread)
+    fame = np.linalg.qr(standing[layout.slot_rows])[0]
+    gram -= fame @ (fame.T @ gram)
+    gram -= (gram @ fame) @ fame.T
     count = min(DIMENSIONS, slots)
     strengths, factors = linalg.eigh(gram, subset_by_index=(slots - count, slots - 1), overwrite_a=True)
     factors *= np.sqrt(strengths.clip(0)) ** 0.7

@@ -57,7 +57,7 @@ def test_having_seen_any_part_rules_out_the_franchise(status):
 
 def test_planned_titles():
     lists = listing(plan_to_watch=[1]), listing()
-    assert [offered(*lists, planned=each) for each in ("show", "hide", "only")] == [{1, 5, 6}, {5, 6}, {1}]
+    assert [offered(*lists, planned=each) for each in ("show", "hide", "only")] == [{1, 5, 6}, {6}, {1}]
 
 
 def test_seen_by_counts_people_and_never_brings_back_a_dropped_title():

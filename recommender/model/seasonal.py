@@ -1,0 +1,44 @@
+"""How much of what aired around each season one member watches."""
+
+from functools import cache
+
+import numpy as np
+
+from recommender.model.arrays import Floats, Rows
+from recommender.model.shelf import Shelf
+
+_SPANS_IN_SEASONS = (0.5, 2.5, 10)
+
+
+class Seasonal:
+    """Every figure is relative to the member's own list, so none goes stale as the years pass."""
+
+    def __init__(self, seen_rows: Rows, planned_rows: Rows, shelf: Shelf) -> None:
+        self._season, seasons = shelf.season, len(shelf.audience_by_season)
+        watched = np.bincount(shelf.season[seen_rows], minlength=seasons).astype(np.float32)
+        planned = np.bincount(shelf.season[planned_rows], minlength=seasons).astype(np.float32)
+        near = _nearness(seasons)
+        rates = (near @ watched + 0.3) / (near @ shelf.audience_by_season / 1e6 + 1)
+        later = np.cumsum(watched[::-1])[::-1] - watched
+        newest = np.flatnonzero(watched).max(initial=0)
+        self.rate: Floats = rates[1]  # titles watched for each million of audience
+        kinds = (
+            *np.log(rates),
+            np.log1p(near[1] @ planned),
+            np.log1p(later),
+            np.log1p(watched.sum() - later),
+            np.arcsinh((np.arange(seasons) - newest).clip(-60, 12) / 2),
+        )
+        self._by_season = np.array(kinds, np.float32)
+
+    def evidence(self, rows: Rows) -> Floats:
+        return self._by_season.take(self._season[rows], axis=1)
+
+
+@cache
+def _nearness(seasons: int) -> Floats:
+    """For each span, how much each season says about each other."""
+    gaps = np.abs(np.arange(seasons)[:, None] - np.arange(seasons))
+    return np.array(
+        [np.exp(-0.5 * (gaps / span) ** 2) * (gaps < 5 * span) for span in _SPANS_IN_SEASONS], "f4"
+    )

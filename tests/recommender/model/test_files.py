@@ -1,0 +1,43 @@
+import pickle
+
+import numpy as np
+import pytest
+
+from recommender.model.files import STARTER_PATH, ModelFileError, fingerprint, load_model, save_model
+
+
+def test_the_starter_fits_in_the_package():
+    assert STARTER_PATH.stat().st_size <= 15_000_000
+
+
+def test_a_saved_model_comes_back_whole(tmp_path):
+    model = load_model()
+    save_model(model, tmp_path / "copy")
+    assert fingerprint(load_model(tmp_path / "copy").starter) == fingerprint(model.starter)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda whole: b"",
+        lambda whole: whole[: len(whole) // 2],
+        lambda whole: whole[:5_000_000] + bytes(64) + whole[5_000_064:],
+        lambda whole: pickle.dumps({"fingerprint": "0"}),
+    ],
+)
+def test_a_damaged_file_is_named(tmp_path, damage):
+    (tmp_path / "model.npz").write_bytes(damage(STARTER_PATH.read_bytes()))
+    with pytest.raises(ModelFileError, match=r"model\.npz is damaged"):
+        load_model(tmp_path / "model.npz")
+
+
+def test_pickled_arrays_are_refused(tmp_path):
+    with np.load(STARTER_PATH) as arrays:
+        np.savez(tmp_path / "model.npz", **{**arrays, "fingerprint": np.array([{}], dtype=object)})
+    with pytest.raises(ModelFileError):
+        load_model(tmp_path / "model.npz")
+
+
+def test_a_missing_file_is_named(tmp_path):
+    with pytest.raises(ModelFileError, match="No such file"):
+        load_model(tmp_path / "absent.npz")

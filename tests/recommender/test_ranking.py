@@ -1,0 +1,221 @@
+"""The shipped starter on the bundled sample."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from data.filters import Filters
+from data.lists import AnimeList, Status
+from data.sample.load import sample_lists, sample_relations, sample_titles
+from data.titles import Title
+from recommender.index import build_index, load_index, save_index
+from recommender.likeness import likeness
+from recommender.model.files import load_model
+from recommender.ranking import Ranker
+from recommender.rules import eligible
+from tests.recommender.made_up import TODAY, scoring
+
+TITLES = {title.anime_id: title for title in sample_titles()}
+LISTS = sample_lists()
+MODEL = load_model()
+TORADORA, CLANNAD, YOUR_LIE, BEBOP, CHAMPLOO = 4224, 2167, 23273, 1, 205
+
+
+def ranker_with(*extra):
+    return Ranker(MODEL, build_index([*TITLES.values(), *extra], sample_relations(), MODEL))
+
+
+INDEX = build_index(list(TITLES.values()), sample_relations(), MODEL)
+RANKER = Ranker(MODEL, INDEX)
+
+
+def ranked(lists, ranker=RANKER, filters=None, **options):
+    return [pick.anime_id for pick in ranker.rank(lists, filters or Filters(), today=TODAY, **options).picks]
+
+
+def new_title(anime_id, kind, **facts):
+    name, genres, themes, synopsis = {
+        "romance": (
+            "Koibumi",
+            ("Romance", "Drama"),
+            ("School",),
+            "A shy girl falls in love with a classmate.",
+        ),
+        "battle": (
+            "Tekken",
+            ("Action", "Fantasy"),
+            ("Martial Arts",),
+            "A warrior fights demons for revenge.",
+        ),
+    }[kind]
+    usual = {"start_date": "2026-04-04", "year": 2026, "season": "spring", "score": 8.0, "members": 150_000}
+    return Title(
+        anime_id,
+        f"{name} {anime_id}",
+        type="TV",
+        episodes=12,
+        genres=genres,
+        themes=themes,
+        synopsis=synopsis,
+        relations_known=True,
+        **usual | facts,
+    )
+
+
+entries = st.tuples(st.sampled_from([*TITLES, 999_999]), st.integers(0, 10), st.sampled_from(Status))
+groups = st.lists(st.lists(entries, max_size=40).map(AnimeList.of), min_size=1, max_size=4)
+filter_sets = st.builds(
+    Filters,
+    genres=st.sampled_from([(), ("Comedy",)]),
+    sequels=st.sampled_from(["hide", "ready", "only"]),
+    seen_by=st.integers(0, 1),
+)
+
+
+@given(groups, filter_sets)
+def test_every_eligible_franchise_is_offered_once_with_true_labels(lists, filters):
+    catalog, picks = RANKER.catalog, RANKER.rank(lists, filters, today=TODAY).picks
+    rows, allowed = catalog.rows([pick.anime_id for pick in picks]), eligible(catalog, lists, filters, TODAY)
+    assert allowed[rows].all()
+    assert len(set(catalog.franchise[rows])) == len(picks) == min(len(set(catalog.franchise[allowed])), 100)
+    for pick in picks:
+        for member, anime_list in enumerate(lists):
+            known = {anime_id: (score, status) for anime_id, score, status in anime_list.entries()}
+            status = known.get(pick.anime_id, (0, None))[1]
+            assert 1 <= pick.predicted[member] <= 10
+            assert (member in pick.planned_by) == (status == Status.PLAN_TO_WATCH)
+            assert (member in pick.seen_by) == (status not in (None, Status.PLAN_TO_WATCH))
+            for score, status in map(known.get, pick.because[member]):
+                assert status not in (Status.DROPPED, Status.PLAN_TO_WATCH)
+                assert score == 0 or score >= 6
+
+
+@given(groups)
+def test_the_order_of_members_changes_only_the_order_of_their_scores(lists):
+    forward, backward = (RANKER.rank(one, Filters(), today=TODAY, count=3) for one in (lists, lists[::-1]))
+    assert [(pick.anime_id, pick.predicted) for pick in forward.picks] == [
+        (pick.anime_id, pick.predicted[::-1]) for pick in backward.picks
+    ]
+
+
+def test_a_shorter_result_is_the_start_of_a_longer_one():
+    assert ranked([LISTS["Aki"]], count=7) == ranked([LISTS["Aki"]])[:7]
+
+
+def romances(anime_list):
+    return sum("Romance" in TITLES[pick].genres for pick in ranked([anime_list], count=10))
+
+
+def test_picks_follow_taste_even_without_scores():
+    unscored = {name: replace(one, scores=np.zeros_like(one.scores)) for name, one in LISTS.items()}
+    assert romances(unscored["Bea"]) > romances(unscored["Cy"])
+
+
+def test_favourites_steer_harder_than_a_few_titles_watched():
+    ids = (TORADORA, CLANNAD, YOUR_LIE)
+    rows = INDEX.catalog.rows
+    chosen, watched = (ranked([scoring(dict.fromkeys(ids, score))], count=10) for score in (9, 0))
+    assert likeness(rows(chosen), rows(ids), INDEX).mean() > likeness(rows(watched), rows(ids), INDEX).mean()
+
+
+def test_taking_a_reason_off_the_list_lowers_the_pick():
+    lowered = []
+    for anime_list in LISTS.values():
+        picks = RANKER.rank([anime_list], Filters(), today=TODAY, count=10).picks
+        for pick in (pick for pick in picks if pick.because[0]):
+            catalog = RANKER.catalog
+            franchise = catalog.franchise[catalog.rows(anime_list.ids)]
+            without = anime_list.where(~np.isin(franchise, catalog.franchise[catalog.rows(pick.because[0])]))
+            row = catalog.rows([pick.anime_id])[0]
+            before, after = (RANKER.scores(one) for one in (anime_list, without))
+            lowered.append(after[row] / after[before > 0].sum() < before[row] / before.sum())
+    assert np.mean(lowered) > 0.8
+
+
+def test_a_catalogue_of_bare_names_still_gives_starts_alone():
+    bare = [Title(title.anime_id, title.title) for title in TITLES.values()]
+    picks = ranked(
+        [LISTS["Bea"]], Ranker(MODEL, build_index([*bare, Title(999_999, "Unheard of")], [], MODEL))
+    )
+    assert len(picks) > 30
+    assert RANKER.catalog.is_start[RANKER.catalog.rows(picks)].all()
+    assert 999_999 not in picks
+
+
+def test_hiding_plans_hides_the_start_of_a_planned_sequel():
+    titan, second_season = 16498, 25777
+    planner = AnimeList.of([(BEBOP, 8, Status.COMPLETED), (second_season, 0, Status.PLAN_TO_WATCH)])
+    assert titan in ranked([planner])
+    assert titan not in ranked([planner], filters=Filters(planned="hide"))
+
+
+def test_scores_are_predicted_on_each_members_own_scale():
+    generous = LISTS["Cy"]
+    harsh = replace(generous, scores=np.where(generous.scores > 0, (generous.scores - 3).clip(1), 0))
+    for pick in RANKER.rank([generous, harsh], Filters(), today=TODAY, count=10).picks:
+        assert 1.2 < pick.predicted[0] - pick.predicted[1] < 4
+
+
+def test_a_member_without_a_list_gets_a_score_but_no_say():
+    assert ranked([AnimeList.of(), LISTS["Bea"]]) == ranked([LISTS["Bea"]])
+
+
+def test_a_list_of_only_new_titles_gets_personal_picks_with_reasons():
+    romances = [new_title(800_000 + number, "romance") for number in range(7)]
+    battles = [new_title(800_100 + number, "battle") for number in range(7)]
+    ranker, last = ranker_with(*romances, *battles), [romances[-1].anime_id, battles[-1].anime_id]
+    for watched in (romances, battles):
+        fan = scoring({title.anime_id: 9 for title in watched[:-1]})
+        best = ranker.rank([fan], Filters(), today=TODAY, among=last).picks[0]
+        assert best.anime_id == watched[-1].anime_id
+        assert best.because[0]
+        assert set(best.because[0]) <= set(fan.ids.tolist())
+
+
+def test_a_show_three_weeks_old_is_judged_by_the_audience_it_will_have():
+    recent = [
+        new_title(800_000 + number, "romance", start_date="2026-10-05", season="fall") for number in range(6)
+    ]
+    young = new_title(800_010, "romance", start_date="2026-12-12", season="fall", members=40_000, score=8.4)
+    fan = AnimeList.of(
+        [*LISTS["Bea"].entries(), *((title.anime_id, 9, Status.COMPLETED) for title in recent)]
+    )
+    assert young.anime_id in ranked([fan], ranker_with(*recent, young), count=20)
+
+
+def test_an_adult_title_is_never_a_reason():
+    adult = replace(TITLES[TORADORA], nsfw=True)
+    fan = scoring({TORADORA: 10, CLANNAD: 9, BEBOP: 6})
+
+    def named(ranker):
+        return {one for pick in ranker.rank([fan], Filters(), today=TODAY).picks for one in pick.because[0]}
+
+    assert TORADORA in named(RANKER)
+    assert TORADORA not in named(ranker_with(adult))
+
+
+def test_few_picks_come_with_the_filter_to_loosen():
+    assert RANKER.rank([LISTS["Aki"]], Filters(to_year=1985), today=TODAY).loosen == "to_year"
+    assert RANKER.rank([LISTS["Aki"]], Filters(), today=TODAY, count=1).loosen is None
+
+
+def test_similar_titles_share_fans_but_not_the_franchise():
+    picks = [pick.anime_id for pick in RANKER.similar(BEBOP, [], Filters(), today=TODAY, count=5).picks]
+    assert CHAMPLOO in picks
+    assert BEBOP not in picks
+    seen = RANKER.similar(BEBOP, [scoring({CHAMPLOO: 9})], Filters(), today=TODAY)
+    vetoed = RANKER.similar(BEBOP, [], Filters(), today=TODAY, vetoed=[CHAMPLOO])
+    assert CHAMPLOO not in [pick.anime_id for pick in seen.picks + vetoed.picks]
+
+
+@pytest.mark.parametrize("lists", [[], [AnimeList.of()], [LISTS["Aki"]]])
+def test_an_empty_catalogue_gives_no_picks(lists):
+    assert ranked(lists, Ranker(MODEL, build_index([], [], MODEL))) == []
+
+
+def test_a_saved_index_ranks_the_same(tmp_path):
+    save_index(INDEX, tmp_path / "index.npz")
+    assert ranked([LISTS["Dee"]], Ranker(MODEL, load_index(tmp_path / "index.npz"))) == ranked([LISTS["Dee"]])
