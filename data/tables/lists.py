@@ -67,16 +67,22 @@ def read_lists(path: Path, clock: Clock = system_clock) -> list[TrainingList]:
     keys = people << 32 | ids
     order = np.argsort(keys, kind="stable")
     order = order[np.append(np.diff(keys[order]) != 0, True)]
-    # One byte is enough to keep two files' people apart, and far too little to find a name by.
-    marks = [bytes([zlib.crc32(person.encode()) & 0xFF]) for person in numbers]
+    names = list(numbers)
     lists = []
     for rows in np.split(order, np.flatnonzero(np.diff(people[order])) + 1):
         if len(rows) > MAX_LIST_ENTRIES:
             problem = f"this person has {len(rows):,} titles, and a list may hold {MAX_LIST_ENTRIES:,}"
             raise table.error(rows.min(), problem)
         anime_list = AnimeList(ids[rows], scores[rows], statuses[rows])
-        lists.append(TrainingList(anime_list, date.fromordinal(days[rows].max()), marks[people[rows[0]]]))
+        day = date.fromordinal(days[rows].max())
+        mark = _mark(names[people[rows[0]]], day if "fetched_on" in table.columns else None)
+        lists.append(TrainingList(anime_list, day, mark))
     return lists
+
+
+def _mark(person: str, stated_day: date | None) -> bytes:
+    """One byte of the name's hash helps to keep two files' people apart, and is too little to find it by."""
+    return f"{stated_day} {zlib.crc32(person.encode()) % 256}".encode()
 
 
 def _statuses(table: Table) -> NDArray[np.uint8]:

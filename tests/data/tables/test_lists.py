@@ -92,3 +92,14 @@ def test_real_lists():
     lists = read_lists(SHARED / "data/train-2023.parquet")
     assert (len(lists), sum(len(each.anime_list) for each in lists)) == (1_809, 476_175)
     assert len(read_lists(SHARED / "data/kaggle-rating-sample.csv")) == 300
+
+
+def test_a_persons_mark_follows_the_day_only_when_the_file_states_it(tmp_path, clock):
+    def mark(text):
+        (tmp_path / "lists.csv").write_text(text)
+        clock.advance(days=1)
+        return read_lists(tmp_path / "lists.csv", clock)[0].mark
+
+    undated, dated = "user,anime_id,score\n1,1,8\n", "user,anime_id,score,fetched_on\n1,1,8,"
+    assert mark(undated) == mark(undated)
+    assert mark(f"{dated}2018") != mark(f"{dated}2023")
