@@ -8,8 +8,7 @@ import numpy as np
 
 from benchmarks.figures import at_most, medians, note, secs
 from benchmarks.rig import API, expect
-from benchmarks.tables import GROUP_SIZES, LIST_SIZES
-from tests.standins.mal_pages import export_xml
+from benchmarks.tables import GROUP_SIZES, LIST_SIZES, export_of
 
 REPEATS = 5
 
@@ -77,9 +76,9 @@ async def _picking(host, *arguments, stdin=b""):
 
 
 def _exports(host, lists):
-    paths = [host.data_dir.with_name(f"export{number}.xml") for number in range(len(lists))]
+    paths = [host.data_dir.with_name(f"export{number}.xml.gz") for number in range(len(lists))]
     for path, anime_list in zip(paths, lists, strict=True):
-        path.write_bytes(export_xml(anime_list))
+        path.write_bytes(export_of(anime_list))
     return paths
 
 

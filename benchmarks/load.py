@@ -4,14 +4,24 @@ import asyncio
 import itertools
 import random
 import time
-from contextlib import asynccontextmanager, suppress
+from contextlib import suppress
 from datetime import timedelta
 
 import psutil
 
 from benchmarks import probed_bot
 from benchmarks.figures import at_least, at_most, megabytes, ms, note, secs
-from benchmarks.rig import API, PATIENCE_SECONDS, WEBSITE, expect, has_picks, job_store, waited
+from benchmarks.rig import (
+    API,
+    MEMORY_LIMIT,
+    PATIENCE_SECONDS,
+    WEBSITE,
+    expect,
+    has_picks,
+    job_store,
+    waited,
+    watching_memory,
+)
 from bot.jobs.rotation import ROTATION_DAYS
 from bot.jobs.schedule import REFRESH, RETRAIN
 from data.clock import system_clock
@@ -23,7 +33,6 @@ REGULARS = 100
 IN_FLIGHT = 20
 THROUGHPUT_COMMANDS = 1000
 MEMORY_COMMANDS = 10_000
-MEMORY_LIMIT = 300e6
 BURSTS, BURST_COMMANDS = 3, 200
 
 
@@ -40,7 +49,7 @@ async def throughput(rig):
 
 async def memory(rig):
     """Everyone brings a list that the bot has not seen, so that its cache of lists fills too."""
-    async with rig.host() as host, host.bot(**API) as bot, _watching_memory(bot) as sizes:
+    async with rig.host() as host, host.bot(**API) as bot, watching_memory(bot) as sizes:
         regulars, chance = await _cached_regulars(rig, host), random.Random(0)
         names = host.serve(chance.choices(rig.tables.lists, k=MEMORY_COMMANDS))
         titles = [title.title for title in rig.tables.titles if not title.is_adult and title.members]
@@ -67,13 +76,13 @@ async def memory(rig):
 
 
 async def burst(rig):
-    """The stall is taken until both jobs have ended, so it covers the change of index and model too."""
+    """The stall is taken until both jobs have ended, so it covers each change of index too."""
     async with rig.host() as host:
         await host.run("import", "lists", *rig.tables.training_paths)
         names, chance = host.serve(rig.tables.lists[:REGULARS]), random.Random(0)
         async with job_store(host.data_dir) as store:
             await _make_jobs_due(store)
-            async with host.bot(program=probed_bot.PROGRAM, **WEBSITE) as bot, _watching_memory(bot) as sizes:
+            async with host.bot(program=probed_bot.PROGRAM, **WEBSITE) as bot, watching_memory(bot) as sizes:
                 await host.recommend(host.serve(rig.tables.lists[-5:]))
                 began, exchanges = time.monotonic(), []
                 for _ in range(BURSTS):  # the first has every list to fetch
@@ -153,20 +162,3 @@ async def _ended_jobs(store):
     records = [await store.job(job.name) for job in (REFRESH, RETRAIN)]
     expect(not any(record.error for record in records), records)
     return [record for record in records if record.succeeded_at]
-
-
-@asynccontextmanager
-async def _watching_memory(bot):
-    """A growing list of the resident sizes of the bot's own process, without its workers."""
-    process, sizes = psutil.Process(bot.process.pid), []
-
-    async def watch():
-        while True:
-            sizes.append(process.memory_info().rss)
-            await asyncio.sleep(0.02)
-
-    watching = asyncio.create_task(watch())
-    try:
-        yield sizes
-    finally:
-        watching.cancel()

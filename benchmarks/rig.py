@@ -11,6 +11,8 @@ from datetime import timedelta
 from pathlib import Path
 from subprocess import PIPE
 
+import psutil
+
 from bot.jobs.schedule import enabled_jobs
 from data.clock import system_clock
 from data.store.database import Database
@@ -22,6 +24,7 @@ from tests.support.bot import bot_process
 
 API, WEBSITE = {"MAL_CLIENT_ID": CLIENT_ID}, {}
 PATIENCE_SECONDS = 90
+MEMORY_LIMIT = 300e6
 
 _serial = itertools.count()
 
@@ -47,6 +50,23 @@ def has_picks(exchange):
 async def job_store(data_dir):
     async with Database.open(make_settings(data_dir).database_path) as db:
         yield JobStore(db)
+
+
+@asynccontextmanager
+async def watching_memory(bot):
+    """A growing list of the resident sizes of the bot's own process, without its workers."""
+    process, sizes = psutil.Process(bot.process.pid), []
+
+    async def watch():
+        while True:
+            sizes.append(process.memory_info().rss)
+            await asyncio.sleep(0.02)
+
+    watching = asyncio.create_task(watch())
+    try:
+        yield sizes
+    finally:
+        watching.cancel()
 
 
 @dataclass

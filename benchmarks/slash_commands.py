@@ -4,12 +4,11 @@ import random
 import time
 from collections import defaultdict
 
-from benchmarks.figures import medians, ms, tail_at_most
-from benchmarks.rig import API, expect, waited
-from benchmarks.tables import GROUP_SIZES, LIST_SIZES
+from benchmarks.figures import at_most, medians, megabytes, ms, tail_at_most
+from benchmarks.rig import API, MEMORY_LIMIT, expect, waited, watching_memory
+from benchmarks.tables import GROUP_SIZES, LIST_SIZES, export_of
 from tests.bot.discord_ui.party import steps
 from tests.standins.discord_world import Upload
-from tests.standins.mal_pages import export_xml
 
 REPEATS = 3
 TURNS = 200
@@ -59,7 +58,7 @@ async def _linked(host, names):
 
 async def every_command(rig):
     group_rows, own_rows = (defaultdict(lambda: defaultdict(list)) for _ in range(2))
-    async with rig.host() as host, host.bot(**API):
+    async with rig.host() as host, host.bot(**API) as bot, watching_memory(bot) as sizes:
         await host.recommend(host.serve(rig.tables.lists[:5]))
         for size in LIST_SIZES:
             lists = rig.tables.lists_of(size, max(GROUP_SIZES))
@@ -77,6 +76,7 @@ async def every_command(rig):
                     own_rows[what][f"{size:,}"].append(seconds)
     medians("Members × entries", group_rows, ms)
     medians("Entries", own_rows, ms)
+    at_most("Peak resident memory", max(sizes), MEMORY_LIMIT, megabytes)
 
 
 async def _group_commands(host, names, partner):
@@ -117,7 +117,7 @@ async def _own_commands(host, anime_list):
     person, (name,) = host.newcomer(), host.serve([anime_list])
     for command, options, wanted in [
         ("link", {"name": name}, f"{len(anime_list):,} titles"),
-        ("import", {"file": Upload("list.xml", export_xml(anime_list))}, f"{len(anime_list):,} titles"),
+        ("import", {"file": Upload("list.xml.gz", export_of(anime_list))}, f"{len(anime_list):,} titles"),
         ("favorites", {"title": TITLE}, TITLE),
         ("anime", {"title": TITLE}, "Predicted score"),
         ("party", {}, "1 of 25"),

@@ -1,5 +1,6 @@
 """The real catalogue and lists, and lists of a chosen length made from them."""
 
+import gzip
 import itertools
 from functools import cached_property
 
@@ -9,11 +10,19 @@ from data.lists import AnimeList, Status
 from data.tables.catalog import read_catalog
 from data.tables.lists import read_lists
 from data.tables.relations import read_relations
+from tests.standins.mal_pages import export_xml
 
 GROUP_SIZES = (1, 5, 25)
 LIST_SIZES = (10, 300, 10_000)
 # Long lists are filled from this many titles, so that even 25 of them leave something to pick.
 _BEST_KNOWN = 14_000
+# The stand-in writes 5 of the 23 fields that an entry of a real export has, and parsing pays for each.
+_OTHER_FIELDS = b"\t\t\t\t\t<my_other_field>0</my_other_field>\n" * 18
+
+
+def export_of(anime_list):
+    """Gzipped, as MAL gives it."""
+    return gzip.compress(export_xml(anime_list).replace(b"</anime>", _OTHER_FIELDS + b"</anime>"), 1)
 
 
 class Tables:
