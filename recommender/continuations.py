@@ -19,7 +19,7 @@ _LATER_PART = re.compile(
     r"|(?:ni|san|yon) no shou|dai ?(?:[2-9]|ni|san) ?(?:ki|maku|shou|bu)|di (?:er|san|si|wu) ji)\b"
     r"|\b(?:2nd|3rd|[4-9]th)$"
 )
-_RECAP_NAME = re.compile(r"\b(?:recaps?|soushuuhen|digest)\b")
+_RECAP_NAME = re.compile(r"\b(?:recaps?|soushuuhen|digest|special edition|tv reproduction)\b")
 _SEQUEL_TEXT = re.compile(
     rf"(?:^|[.!?(\n] ?)(?:(?:this|it) is )?(?:the |an? )?(?:direct )?"
     rf"(?:{_ORDINAL} (?:and final )?(?:season|part|cour|half|movie|film) (?:of|in|for)\b"

@@ -88,7 +88,8 @@ def find_franchises(
     for row in np.flatnonzero(is_guessed).tolist():
         guess = guesser.guess(row)
         continues[row], is_barred[row] = guess.is_continuation, guess.is_recap
-        if guess.follows is not None:
+        # A recap is never offered, so joining it could only hide a proven start on the strength of a guess.
+        if guess.follows is not None and not guess.is_recap:
             pairs.append((row, guess.follows))
     franchise = _components(count + len(numbers), pairs)
 

@@ -95,8 +95,8 @@ class Ranker:
         return [float(score) for score in predicted]
 
     def scores(self, anime_list: AnimeList) -> Floats:
-        """The worth of every row to this person, with no rule applied; 0 for rows far from the top."""
-        viewers, scores = self._viewers([anime_list]), np.zeros(len(self.catalog), np.float32)
+        """Every row's worth to this person, with no rule applied; -inf if seen or far from the top."""
+        viewers, scores = self._viewers([anime_list]), np.full(len(self.catalog), -np.inf, np.float32)
         pool = np.flatnonzero(~self._mask(anime_list.ids[anime_list.seen].tolist()))
         rows = pool[best_first(self._rough_worth(viewers, pool), 3 * SHORTLIST)]
         scores[rows] = group_worth(appraise(self._model, self._index, viewers, rows))

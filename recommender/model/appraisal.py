@@ -6,16 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from recommender.index import Index
+from recommender.likeness import likeness
 from recommender.model.arrays import Floats, Rows
 from recommender.model.habits import Habits
 from recommender.model.model import Layer, Model
 from recommender.model.network import sigmoid, softmax
 from recommender.model.opinions import GAINS, Outcome
 from recommender.model.viewer import Viewer
-
-# The judge takes a few titles for a sample of a long list, and so answers with what everyone has seen.
-# Favourites were chosen to describe a taste, so titles in their direction get this much more in log odds.
-_FAVOURITES_PULL = 4
 
 
 class Appraisal(NamedTuple):
@@ -34,10 +31,21 @@ def appraise(model: Model, index: Index, viewers: Sequence[Viewer], rows: Rows) 
     predicted = (scales[:, :1] + scales[:, 1:] * verdicts[..., 1]).clip(1, 10)
     for member, viewer in enumerate(viewers):
         if viewer.is_favourites:
-            direction = viewer.leanings.direction / (np.linalg.norm(viewer.leanings.direction) + 1e-6)
-            verdicts[member, :, 0] += _FAVOURITES_PULL * (index.shelf.taste[rows] @ direction - 0.5)
+            verdicts[member, :, 0] += _pull_of_favourites(viewer.history.rows, rows, index)
     appraisal = Appraisal(sigmoid(verdicts[..., 0]), outcomes @ GAINS, outcomes[..., Outcome.DUD], predicted)
     return appraisal if model.layer is None else with_layer(appraisal, model.layer, index, viewers, rows)
+
+
+def _pull_of_favourites(favourites: Rows, rows: Rows, index: Index) -> Floats:
+    """Log odds for being like the favourites, and from the same years.
+
+    The judge takes a few titles for a sample of a long list, and so answers with what everyone has seen.
+    Favourites were chosen to describe a taste.
+    """
+    alike, season = likeness(rows, favourites, index), index.shelf.season
+    years_apart = np.abs(season[rows, None] - season[favourites]).min(axis=1) / 4
+    pull: Floats = 3.5 * (alike.mean(axis=1) + alike.max(axis=1) - 1) - 0.12 * years_apart.clip(max=10)
+    return pull
 
 
 def with_layer(

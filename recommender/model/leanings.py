@@ -35,8 +35,8 @@ class Leanings:
         self._by_facet[:, 0] = 0
 
         taste = shelf.taste.take(rows, axis=0)
-        self.direction: Floats = (share @ taste - by_year @ shelf.taste_by_year) / (share.sum() + 6)
-        self._in_taste = np.stack((self.direction, surprise @ taste / (rated_count + 15)))
+        direction = (share @ taste - by_year @ shelf.taste_by_year) / (share.sum() + 6)
+        self._in_taste = np.stack((direction, surprise @ taste / (rated_count + 15)))
 
     def evidence(self, rows: Rows) -> tuple[Floats, ...]:
         facets = self._by_facet.take(self._shelf.facets.of_row.take(rows, axis=0).T, axis=1)

@@ -36,14 +36,16 @@ class Viewer:
         self.history = History(rows, self.opinions, catalog, shelf)
         planned = rows[stored & ~self.opinions.watched]
         self._seasonal = Seasonal(self.history.rows, planned, shelf)
-        self.leanings = Leanings(self.history, shelf)
+        self._leanings = Leanings(self.history, shelf)
         self._summary = self._summarise(catalog, len(habits.slots), len(planned))
 
     @property
     def is_favourites(self) -> bool:
         """Whether the list is a handful of titles that all have one top score."""
         scores = self.anime_list.scores
-        return bool(0 < len(scores) <= _MOST_FAVOURITES and 9 <= scores.min() == scores.max())
+        return bool(
+            len(self.history.rows) and len(scores) <= _MOST_FAVOURITES and 9 <= scores.min() == scores.max()
+        )
 
     def _summarise(self, catalog: Catalog, known: int, planned: int) -> Floats:
         opinions, history, standing = self.opinions, self.history, self._shelf.standing
@@ -55,7 +57,7 @@ class Viewer:
             *np.log1p((count, franchises, known, planned)),
             opinions.mean,
             opinions.spread,
-            self.leanings.trust_in_scores,
+            self._leanings.trust_in_scores,
             statuses[Status.DROPPED] / (outcomes.sum() + 5),
             (statuses[Status.WATCHING] + statuses[Status.ON_HOLD]) / (outcomes.sum() + 5),
             *(outcomes / (outcomes.sum() + 2)),
@@ -75,7 +77,7 @@ class Viewer:
             by_crowd,
             self._shelf.traits.take(rows, axis=0).T,
             self._seasonal.evidence(rows),
-            *self.leanings.evidence(rows),
+            *self._leanings.evidence(rows),
             self.history.evidence(rows),
             np.broadcast_to(self._summary[:, None], (len(self._summary), len(rows))),
         )

@@ -30,6 +30,10 @@ def scoring(scores):
     return AnimeList.of((anime_id, score, Status.COMPLETED) for anime_id, score in scores.items())
 
 
+def unscored(anime_list):
+    return AnimeList.of((anime_id, 0, status) for anime_id, _, status in anime_list.entries())
+
+
 def ids_where(catalog, mask):
     return set(catalog.ids[mask].tolist())
 

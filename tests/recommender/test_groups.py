@@ -24,3 +24,8 @@ def test_what_one_member_would_dislike_is_held_back():
 def test_a_heavy_watcher_does_not_outvote_two_light_ones():
     theirs, others = worth([[0.9, 0.5], [0.01, 0.06], [0.01, 0.06]])
     assert others > theirs
+
+
+def test_someone_who_drops_most_things_is_still_offered_what_draws_them():
+    drawn_to, indifferent = worth([[0.4, 0.01]], dud=0.6)
+    assert drawn_to > indifferent

@@ -13,10 +13,12 @@ from data.sample.load import sample_lists, sample_relations, sample_titles
 from data.titles import Title
 from recommender.index import build_index, load_index, save_index
 from recommender.likeness import likeness
+from recommender.model.appraisal import appraise
 from recommender.model.files import load_model
+from recommender.model.viewer import Viewer
 from recommender.ranking import Ranker
 from recommender.rules import eligible
-from tests.recommender.made_up import TODAY, scoring
+from tests.recommender.made_up import TODAY, scoring, unscored
 
 TITLES = {title.anime_id: title for title in sample_titles()}
 LISTS = sample_lists()
@@ -110,8 +112,7 @@ def romances(anime_list):
 
 
 def test_picks_follow_taste_even_without_scores():
-    unscored = {name: replace(one, scores=np.zeros_like(one.scores)) for name, one in LISTS.items()}
-    assert romances(unscored["Bea"]) > romances(unscored["Cy"])
+    assert romances(unscored(LISTS["Bea"])) > romances(unscored(LISTS["Cy"]))
 
 
 def test_favourites_steer_harder_than_a_few_titles_watched():
@@ -121,17 +122,16 @@ def test_favourites_steer_harder_than_a_few_titles_watched():
     assert likeness(rows(chosen), rows(ids), INDEX).mean() > likeness(rows(watched), rows(ids), INDEX).mean()
 
 
-def test_taking_a_reason_off_the_list_lowers_the_pick():
-    lowered = []
+def test_taking_a_reason_off_the_list_makes_the_pick_less_likely():
+    catalog, lowered = INDEX.catalog, []
     for anime_list in LISTS.values():
-        picks = RANKER.rank([anime_list], Filters(), today=TODAY, count=10).picks
-        for pick in (pick for pick in picks if pick.because[0]):
-            catalog = RANKER.catalog
-            franchise = catalog.franchise[catalog.rows(anime_list.ids)]
-            without = anime_list.where(~np.isin(franchise, catalog.franchise[catalog.rows(pick.because[0])]))
-            row = catalog.rows([pick.anime_id])[0]
-            before, after = (RANKER.scores(one) for one in (anime_list, without))
-            lowered.append(after[row] / after[before > 0].sum() < before[row] / before.sum())
+        franchises = catalog.franchise[catalog.rows(anime_list.ids)]
+        for pick in RANKER.rank([anime_list], Filters(), today=TODAY, count=10).picks:
+            for franchise in catalog.franchise[catalog.rows(pick.because[0][:1])]:
+                both = (anime_list, anime_list.where(franchises != franchise))
+                viewers = [Viewer(one, catalog, INDEX.shelf, MODEL.starter.crowd) for one in both]
+                before, after = appraise(MODEL, INDEX, viewers, catalog.rows([pick.anime_id])).chance[:, 0]
+                lowered.append(after < before)
     assert np.mean(lowered) > 0.8
 
 

@@ -18,18 +18,18 @@ TITLES = crowd_titles()
 
 
 def share_in_own_circle(model):
-    """Of the first five picks for people that the model has not met. Chance would give one in twenty-six."""
+    """For people that the model has not met. Of four picks, since a page's fifth is of another kind."""
     ranker, hits = Ranker(model, build_index(TITLES, [], model)), []
     for person in crowd_lists(12, seed=9):
         circle = (person.anime_list.ids[0] - FIRST_ID) // CIRCLE_SIZE
-        picks = ranker.rank([person.anime_list], Filters(), today=date(2027, 1, 2), count=5).picks
+        picks = ranker.rank([person.anime_list], Filters(), today=date(2027, 1, 2), count=4).picks
         hits += [(pick.anime_id - FIRST_ID) // CIRCLE_SIZE == circle for pick in picks]
     return sum(hits) / len(hits)
 
 
 def test_training_finds_the_circles_and_is_repeatable():
     model, again = (train_model(TITLES, [], crowd_lists(180)) for _ in range(2))
-    assert share_in_own_circle(model) > 0.75
+    assert share_in_own_circle(model) > 0.9
     assert model.fingerprint == again.fingerprint
 
 
