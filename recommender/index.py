@@ -24,7 +24,7 @@ def build_index(titles: Sequence[Title], relations: Sequence[Relation], model: M
     titles, crowd = in_catalog_order(titles), model.starter.crowd
     catalog = build_catalog(titles, relations, model.starter.lineage, aired_ids=crowd.known.ids)
     standing = Standing.of(catalog)
-    described = crowd.content.embed(crowd.content.vocabulary.read(titles), standing.terms)
+    described = crowd.content.embed(crowd.content.vocabulary.read(titles))
     facets = build_facets(titles, catalog, standing)
     return Index(catalog, build_shelf(catalog, standing, facets, described, crowd))
 

@@ -15,7 +15,7 @@ from recommender.likeness import likeness
 from recommender.model.appraisal import Appraisal, appraise
 from recommender.model.arrays import Floats, Mask, Rows, best_first, first_of_each, positions
 from recommender.model.model import Model
-from recommender.model.viewer import Viewer, rough_chance
+from recommender.model.viewer import Viewer, rough_worth
 from recommender.pages import LOOK_AHEAD, varied_order
 from recommender.reasons import reasons
 from recommender.rules import eligible, filter_to_loosen
@@ -29,7 +29,6 @@ class Ranker:
 
     def __init__(self, model: Model, index: Index) -> None:
         self._model, self._index, self.catalog = model, index, index.catalog
-        self._merit = np.exp(0.7 * (index.shelf.standing.score - 7))
 
     def rank(
         self,
@@ -47,7 +46,7 @@ class Ranker:
         pool = np.flatnonzero(is_eligible if allowed is None else is_eligible & allowed)
         viewers = self._viewers(lists)
         voters = [place for place, viewer in enumerate(viewers) if len(viewer.anime_list)] or [0]
-        rough = self._rough_worth([viewers[place] for place in voters], pool)
+        rough = rough_worth([viewers[place] for place in voters], pool, self.catalog, self._index.shelf)
         rows = self._shortlist(pool, rough, count)
         appraisal = appraise(self._model, self._index, viewers, rows)
         order = self._one_per_franchise(rows, group_worth(Appraisal(*(part[voters] for part in appraisal))))
@@ -80,10 +79,10 @@ class Ranker:
         closeness = (
             likeness(pool, row, self._index)[:, 0] + 0.06 * fame + 0.15 * merit.clip(max=standing.score[row])
         )
-        rows = pool[self._one_per_franchise(pool, closeness)[:count]]
+        order = self._one_per_franchise(pool, closeness)
+        is_few, rows = len(order) < FEW_PICKS, pool[order[:count]]
         viewers = self._viewers(lists)
         predicted = appraise(self._model, self._index, viewers, rows).predicted
-        is_few = len(pool) < FEW_PICKS
         loosen = filter_to_loosen(self.catalog, lists, filters, today, vetoed, is_other) if is_few else None
         return Ranking(self._picks(viewers[: len(lists)], rows, predicted), loosen)
 
@@ -98,7 +97,7 @@ class Ranker:
         """Every row's worth to this person, with no rule applied; -inf if seen or far from the top."""
         viewers, scores = self._viewers([anime_list]), np.full(len(self.catalog), -np.inf, np.float32)
         pool = np.flatnonzero(~self._mask(anime_list.ids[anime_list.seen].tolist()))
-        rows = pool[best_first(self._rough_worth(viewers, pool), 3 * SHORTLIST)]
+        rows = pool[best_first(rough_worth(viewers, pool, self.catalog, self._index.shelf), 3 * SHORTLIST)]
         scores[rows] = group_worth(appraise(self._model, self._index, viewers, rows))
         return scores
 
@@ -106,10 +105,6 @@ class Ranker:
         """Nobody at all is ranked for as one person without a list."""
         crowd, shelf = self._model.starter.crowd, self._index.shelf
         return [Viewer(one, self.catalog, shelf, crowd) for one in lists or [AnimeList.of()]]
-
-    def _rough_worth(self, viewers: Sequence[Viewer], rows: Rows) -> Floats:
-        worth: Floats = rough_chance(viewers, rows, self.catalog, self._index.shelf) * self._merit.take(rows)
-        return worth
 
     def _mask(self, ids: Collection[int]) -> Mask:
         mask, rows = np.zeros(len(self.catalog), np.bool_), self.catalog.rows(list(ids))

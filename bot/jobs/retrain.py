@@ -104,6 +104,8 @@ def _train(
     trial = train_layer(base, *run_blocking(_read(database)), in_use=in_use, progress=progress)
     if trial.layer is not None:
         save_layer(trial.layer, layer_path)
+    elif trial.retire_old:
+        layer_path.unlink(missing_ok=True)
     return base.fingerprint, Retrained(trial.layer is not None, trial.before, trial.after, trial.held_back)
 
 

@@ -30,8 +30,8 @@ def appraise(model: Model, index: Index, viewers: Sequence[Viewer], rows: Rows) 
     scales = np.array([(viewer.opinions.mean, viewer.opinions.spread) for viewer in viewers], np.float32)
     predicted = (scales[:, :1] + scales[:, 1:] * verdicts[..., 1]).clip(1, 10)
     for member, viewer in enumerate(viewers):
-        if viewer.is_favourites:
-            verdicts[member, :, 0] += _pull_of_favourites(viewer.history.rows, rows, index)
+        if len(favourites := viewer.favourites):
+            verdicts[member, :, 0] += _pull_of_favourites(favourites, rows, index)
     appraisal = Appraisal(sigmoid(verdicts[..., 0]), outcomes @ GAINS, outcomes[..., Outcome.DUD], predicted)
     return appraisal if model.layer is None else with_layer(appraisal, model.layer, index, viewers, rows)
 

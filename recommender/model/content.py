@@ -15,7 +15,7 @@ _WORD = re.compile(r"[a-z]{3,}")
 _CREDIT = re.compile(r"\[written by mal rewrite\]|\(source:[^)]*\)")
 _LENGTHS = (1, 6, 14, 27, 60)
 # The weight of one fact, where all of a synopsis together weighs 1.
-FACT_WEIGHT = 0.35
+FACT_WEIGHT = 0.45
 
 
 def length_class(title: Title) -> str:
@@ -62,14 +62,13 @@ class Vocabulary:
 
 @dataclass(frozen=True, eq=False)
 class Content:
-    """A linear map from terms, audience and score to the taste space."""
+    """A linear map from terms to the taste space."""
 
     vocabulary: Vocabulary
     by_term: Matrix
-    by_standing: Floats
 
-    def embed(self, read: Sequence[tuple[list[int], Floats]], standing: Floats) -> Floats:
-        taste = standing @ self.by_standing
+    def embed(self, read: Sequence[tuple[list[int], Floats]]) -> Floats:
+        taste = np.zeros((len(read), len(self.by_term.steps)), np.float32)
         for row, (places, weights) in enumerate(read):
-            taste[row] += weights @ self.by_term.dense[places]
+            taste[row] = weights @ self.by_term.dense[places]
         return taste

@@ -1,7 +1,9 @@
 """Model and layer files."""
 
 import hashlib
+from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 from recommender.model.arrays import ModelFileError, load_record, named_arrays, save_record
 from recommender.model.model import Layer, Model, Starter
@@ -9,6 +11,7 @@ from recommender.model.model import Layer, Model, Starter
 __all__ = ["ModelFileError", "StaleLayerError", "load_layer", "load_model", "save_layer", "save_model"]
 
 STARTER_PATH = Path(__file__).with_name("starter.npz")
+_Fitted = TypeVar("_Fitted", Starter, Layer)
 
 
 class StaleLayerError(ModelFileError):
@@ -16,7 +19,7 @@ class StaleLayerError(ModelFileError):
 
 
 def load_model(path: Path | None = None) -> Model:
-    return Model(load_record(Starter, path or STARTER_PATH))
+    return Model(_load_whole(Starter, path or STARTER_PATH))
 
 
 def save_model(model: Model, path: Path) -> None:
@@ -24,7 +27,7 @@ def save_model(model: Model, path: Path) -> None:
 
 
 def load_layer(path: Path, base: Model) -> Layer:
-    layer = load_record(Layer, path)
+    layer = _load_whole(Layer, path)
     if layer.starter_fingerprint != base.starter.fingerprint:
         raise StaleLayerError("The local layer belongs to another starter model; run `aniparty train`.")
     return layer
@@ -34,8 +37,15 @@ def save_layer(layer: Layer, path: Path) -> None:
     save_record(layer, path, compressed=True)
 
 
-def fingerprint(record: Starter | Layer) -> str:
+def _load_whole(kind: type[_Fitted], path: Path) -> _Fitted:
+    record = load_record(kind, path)
+    if record.fingerprint != fingerprint(record):
+        raise ModelFileError(f"{path} is damaged: its contents are not those that were saved.")
+    return record
+
+
+def fingerprint(record: _Fitted) -> str:
     digest = hashlib.sha256()
-    for _, array in named_arrays(record):
+    for _, array in named_arrays(replace(record, fingerprint="")):
         digest.update(array.tobytes())
     return digest.hexdigest()[:16]

@@ -46,7 +46,7 @@ class Opinions:
         scored = watched & (anime_list.scores > 0)
         dropped = anime_list.statuses == Status.DROPPED.value
         scores = anime_list.scores[scored]
-        count, own_mean = len(scores), float(scores.sum()) / max(len(scores), 1)
+        count, own_mean = len(scores), float(scores.sum(dtype=np.float64)) / max(len(scores), 1)
         squares = float(np.square(scores - own_mean).sum())
         mean = (count * own_mean + USUAL_WEIGHT * USUAL_MEAN) / (count + USUAL_WEIGHT)
         spread = max(((squares + USUAL_WEIGHT * USUAL_SPREAD**2) / (count + USUAL_WEIGHT)) ** 0.5, 0.5)

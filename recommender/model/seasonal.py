@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 
 from recommender.model.arrays import Floats, Rows
+from recommender.model.history import History
 from recommender.model.shelf import Shelf
 
 _SPANS_IN_SEASONS = (0.5, 2.5, 10)
@@ -13,16 +14,26 @@ _SPANS_IN_SEASONS = (0.5, 2.5, 10)
 class Seasonal:
     """Every figure is relative to the member's own list, so none goes stale as the years pass."""
 
-    def __init__(self, seen_rows: Rows, planned_rows: Rows, shelf: Shelf) -> None:
+    def __init__(self, history: History, planned_rows: Rows, shelf: Shelf) -> None:
         self._season, seasons = shelf.season, len(shelf.audience_by_season)
-        watched = np.bincount(shelf.season[seen_rows], minlength=seasons).astype(np.float32)
+        seen_seasons = shelf.season[history.rows]
+        watched = np.bincount(seen_seasons, minlength=seasons).astype(np.float32)
         planned = np.bincount(shelf.season[planned_rows], minlength=seasons).astype(np.float32)
         near = _nearness(seasons)
         rates = (near @ watched + 0.3) / (near @ shelf.audience_by_season / 1e6 + 1)
         later = np.cumsum(watched[::-1])[::-1] - watched
         newest = np.flatnonzero(watched).max(initial=0)
         self.rate: Floats = rates[1]  # titles watched for each million of audience
+        # Whether they keep to the hits of those years, and how well they like them.
+        facts = (
+            np.log(shelf.standing.audience[history.rows]) - 12.5,
+            shelf.standing.score[history.rows] - 7.7,
+            history.liking,
+        )
+        sums = np.array([np.bincount(seen_seasons, fact, seasons) for fact in facts], np.float32)
         kinds = (
+            *(sums @ near[2] / (near[2] @ watched + 2)),
+            np.log(near[1] @ shelf.audience_by_season / 1e6 + 1),
             *np.log(rates),
             np.log1p(near[1] @ planned),
             np.log1p(later),

@@ -31,7 +31,7 @@ class Standing:
         # MAL scores a title only once it airs, so the newest scored titles date the counts.
         scored_days = catalog.start_day[catalog.score > 0]
         counted_on = np.quantile(scored_days, 0.998, method="lower") if len(scored_days) else np.inf
-        grown = np.interp(counted_on - catalog.start_day, _AGES, _GROWN)
+        grown = np.where(catalog.start_day > 1, np.interp(counted_on - catalog.start_day, _AGES, _GROWN), 1)
         projected = np.maximum(members, np.minimum(members / grown, _LARGEST_PROJECTION))
         audience = np.where(catalog.members > 0, projected, members).astype(np.float32)
         return cls(audience, prior_scores(catalog.members, catalog.score))

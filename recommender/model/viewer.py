@@ -16,7 +16,7 @@ from recommender.model.opinions import Opinions, Outcome
 from recommender.model.seasonal import Seasonal
 from recommender.model.shelf import Shelf
 
-_MOST_FAVOURITES = 25
+_LONGEST_LIST_OF_FAVOURITES = 60
 
 
 class Viewer:
@@ -35,17 +35,21 @@ class Viewer:
         self._by_column = _ask_crowd(habits, crowd)
         self.history = History(rows, self.opinions, catalog, shelf)
         planned = rows[stored & ~self.opinions.watched]
-        self._seasonal = Seasonal(self.history.rows, planned, shelf)
+        self._seasonal = Seasonal(self.history, planned, shelf)
         self._leanings = Leanings(self.history, shelf)
         self._summary = self._summarise(catalog, len(habits.slots), len(planned))
 
     @property
-    def is_favourites(self) -> bool:
-        """Whether the list is a handful of titles that all have one top score."""
-        scores = self.anime_list.scores
-        return bool(
-            len(self.history.rows) and len(scores) <= _MOST_FAVOURITES and 9 <= scores.min() == scores.max()
-        )
+    def favourites(self) -> Rows:
+        """The scored rows of a list that is a handful of titles with one top score; otherwise none.
+
+        Titles that they later ticked as seen have no score, and do not change what the list is.
+        """
+        scored = self.opinions.scored & (self.rows >= 0) & (self.anime_list.statuses != Status.DROPPED.value)
+        scores, size = self.anime_list.scores[scored], len(self.rows)
+        is_few = size <= _LONGEST_LIST_OF_FAVOURITES and len(scores) >= (1 if len(scores) == size else 3)
+        is_chosen = is_few and 9 <= scores.min() == scores.max()
+        return self.rows[scored] if is_chosen else self.rows[:0]
 
     def _summarise(self, catalog: Catalog, known: int, planned: int) -> Floats:
         opinions, history, standing = self.opinions, self.history, self._shelf.standing
@@ -112,3 +116,10 @@ def rough_chance(viewers: Sequence[Viewer], rows: Rows, catalog: Catalog, shelf:
         is_followed[viewer.history.franchises] = True
     chances: Floats = np.where(is_followed.take(catalog.franchise.take(rows)), 0.05 + 3 * chance, chance)
     return chances
+
+
+def rough_worth(viewers: Sequence[Viewer], rows: Rows, catalog: Catalog, shelf: Shelf) -> Floats:
+    """The same, with better-scored titles ahead."""
+    merit = np.exp(0.7 * (shelf.standing.score.take(rows) - 7))
+    worth: Floats = rough_chance(viewers, rows, catalog, shelf) * merit
+    return worth

@@ -135,8 +135,8 @@ def lay_out(people: Sequence[Person], catalog: Catalog) -> Layout:
     if len(people) >= FEWEST_LISTS and len((layout := Layout.of(people, catalog)).column_rows) >= 10:
         return layout
     raise TooFewListsError(
-        f"Training needs at least {FEWEST_LISTS} lists with titles in common that are in the catalogue, and "
-        f"{len(people)} stored lists hold five such titles; import or crawl more."
+        f"Training needs at least {FEWEST_LISTS} lists with titles in common, which the catalogue must date "
+        f"or score; {len(people)} stored lists hold five titles of the catalogue."
     )
 
 

@@ -27,7 +27,7 @@ from recommender.training.taste import choose_vocabulary, fit_content, fit_taste
 _EPOCHS = 40
 _JUDGED_SHARE = 0.33
 _QUESTIONS_PER_PERSON, _MOST_QUESTIONS = 12, 50_000
-_FORGOTTEN_YEARS = (2, 4, 7)
+_FORGOTTEN_YEARS = (2, 4, 6)
 
 
 def train_model(
@@ -86,9 +86,10 @@ class Trainer:
 
     def _fit_content(self, taste: Floats, slots: Mask) -> Content:
         rows = self._layout.slot_rows[slots]
-        trust = self._rates[rows] / (self._rates[rows] + 0.01)
+        # The taste of a little-watched franchise is mostly noise.
+        trust = self._rates[rows] / (self._rates[rows] + 0.15)
         read = [self._read[row] for row in rows]
-        return fit_content(self._vocabulary, read, self._standing.terms[rows], taste[slots], trust)
+        return fit_content(self._vocabulary, read, taste[slots], trust)
 
     def examine(self, crowd: Crowd, people: Sequence[Person]) -> Examples:
         """Some questions go to a model that has forgotten its last years, as any model in use soon has."""
@@ -99,7 +100,7 @@ class Trainer:
         chances = np.bincount(eras)[eras] ** -0.5
         count = min(_QUESTIONS_PER_PERSON * len(people), _MOST_QUESTIONS)
         asked = random.choice(len(people), count, p=chances / chances.sum())
-        years = np.where(random.random(count) < 0.65, 0, random.choice(_FORGOTTEN_YEARS, count))
+        years = np.where(random.random(count) < 0.55, 0, random.choice(_FORGOTTEN_YEARS, count))
         era_ends = {era: int(days[eras == era].max()) for era in set(eras.tolist())}
         ends = np.array([era_ends[era] for era in eras[asked].tolist()])
         last_days = np.where(years > 0, ends - 365 * years, days.max())
@@ -120,7 +121,7 @@ class Trainer:
             known = replace(layout, is_known=layout.is_known & is_kept).known()
             content = self._fit_content(crowd.taste.dense, old_slots)
             crowd = replace(crowd, known=known, records=records, content=content)
-        described = crowd.content.embed(self._read, self._standing.terms)
+        described = crowd.content.embed(self._read)
         return View(
             crowd, build_shelf(self._catalog, self._standing, self._facets, described, crowd), last_day
         )

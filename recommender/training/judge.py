@@ -11,8 +11,8 @@ from recommender.model.opinions import Outcome
 from recommender.training.descent import Learner
 from recommender.training.examples import Examples
 
-WIDTH, DEPTH, EPOCHS, BATCH = 40, 2, 6, 1024
-RATE, DECAY = 6e-3, 0.05
+WIDTH, DEPTH, EPOCHS, BATCH = 64, 2, 6, 1024
+RATE, DECAY = 6e-3, 0.1
 _FEWEST_STEPS = 400
 
 
@@ -23,7 +23,7 @@ def fit_judge(examples: Examples) -> Judge:
     last_bias = np.array([-4, 0, *[0] * len(Outcome)], np.float32)
     learner = Learner(len(centre), WIDTH, DEPTH, last_bias, len(centre) ** -0.5, seed=2)
     steps = max(EPOCHS * count // BATCH, _FEWEST_STEPS)
-    learner.begin(steps, rate=RATE, decay=DECAY, dropout=0, epsilon=1e-6)
+    learner.begin(steps, rate=RATE, decay=DECAY, dropout=0.1, epsilon=1e-6)
     for _ in range(steps):
         batch = random.integers(count, size=BATCH)
         evidence = examples.evidence.take(batch, axis=0).astype(np.float32)

@@ -16,7 +16,8 @@ from recommender.model.appraisal import appraise, with_layer
 from recommender.model.arrays import Rows, best_first
 from recommender.model.files import fingerprint
 from recommender.model.model import Layer, Model
-from recommender.model.viewer import Viewer, rough_chance
+from recommender.model.viewer import Viewer, rough_worth
+from recommender.ranking import SHORTLIST
 from recommender.training.corpus import Person, gather_people, lay_out
 from recommender.training.linear import fit_gains
 
@@ -30,12 +31,13 @@ _MARGIN = 2
 
 @dataclass(frozen=True, slots=True)
 class LayerTrial:
-    """`before` and `after` are NDCG@10 on the held-back lists, of what is in use and of the new layer."""
+    """`before` and `after` are NDCG@10 on the held-back lists, of the best so far and of the new layer."""
 
     layer: Layer | None  # None unless it did clearly better
     before: float
     after: float
     held_back: int
+    retire_old: bool = False  # the layer in use now does worse than the starter alone
 
 
 def memory_needed(list_count: int, entry_count: int) -> int:
@@ -60,10 +62,17 @@ def train_layer(
     progress("Fitting the local layer")
     linear = fit_gains([one for one in people if not _is_held_back(one)], layout)
     last_day = max(one.fetched_on for one in lists).toordinal()
-    layer = Layer("", base.starter.fingerprint, len(people), last_day, layout.known(), linear, 0, 0)
+    # A title too new to have been fitted has a column of zeros, which must not be read as "nobody wants it".
+    known = layout.known()
+    known = replace(
+        known, column=np.where(np.take(linear.counts.any(axis=0), known.column), known.column, -1)
+    )
+    layer = Layer("", base.starter.fingerprint, len(people), last_day, known, linear, 0, 0)
 
     progress("Trying it on held-back lists")
-    rivals = [in_use or layer, *(replace(layer, share_of_new=new, share_of_old=old) for new, old in _SHARES)]
+    # With no share in the mix, the new layer stands for the starter alone.
+    mixes = (replace(layer, share_of_new=new, share_of_old=old) for new, old in _SHARES)
+    rivals = [layer, in_use or layer, *mixes]
     held_back = sorted(filter(_is_held_back, people), key=lambda one: -one.settled_day)[:_MOST_HELD_BACK]
     random = np.random.default_rng(0)
     marked = [marks for one in held_back if (marks := _mark(one, base, index, rivals, random)) is not None]
@@ -75,11 +84,12 @@ def train_layer(
     after = np.concatenate(
         [half[:, _best_rival(other)] for half, other in zip(halves, halves[::-1], strict=True)]
     )
-    before = np.concatenate([half[:, 0] for half in halves])
+    retire_old = bool(marks[:, 1].mean() < marks[:, 0].mean())
+    before = np.concatenate([half[:, 0 if retire_old else 1] for half in halves])
     is_better = (after - before).mean() > _MARGIN * (after - before).std(ddof=1) / len(after) ** 0.5
     best = rivals[_best_rival(marks)]
     winner = replace(best, fingerprint=fingerprint(best)) if is_better else None
-    return LayerTrial(winner, float(before.mean()), float(after.mean()), len(marks))
+    return LayerTrial(winner, float(before.mean()), float(after.mean()), len(marks), retire_old)
 
 
 def _is_held_back(person: Person) -> bool:
@@ -88,7 +98,7 @@ def _is_held_back(person: Person) -> bool:
 
 
 def _best_rival(marks: NDArray[np.float64]) -> int:
-    return 1 + int(marks[:, 1:].mean(axis=0).argmax())
+    return 2 + int(marks[:, 2:].mean(axis=0).argmax())
 
 
 class _Question(NamedTuple):
@@ -123,5 +133,7 @@ def _ask(person: Person, base: Model, index: Index, random: np.random.Generator)
     gains, pool = np.zeros(len(catalog), np.float32), np.flatnonzero(is_open)
     gains[person.rows] = person.opinions.gains * person.opinions.watched
     return _Question(
-        viewer, pool[best_first(rough_chance([viewer], pool, catalog, index.shelf), 300)], gains * is_open
+        viewer,
+        pool[best_first(rough_worth([viewer], pool, catalog, index.shelf), SHORTLIST)],
+        gains * is_open,
     )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy import linalg
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csr_array
 
 from data.titles import Title
 from recommender.model.arrays import Floats
@@ -64,16 +64,12 @@ def choose_vocabulary(titles: Sequence[Title]) -> Vocabulary:
 def fit_content(
     vocabulary: Vocabulary,
     read: Sequence[tuple[list[int], Floats]],
-    standing: Floats,
     taste: Floats,
     weights: Floats,
 ) -> Content:
     """A ridge regression over one title for each franchise, solved in its dual form."""
     places, values = zip(*read, strict=True)
     parts = (np.concatenate(values), np.concatenate(places), np.cumsum([0, *map(len, places)]))
-    inputs = hstack(
-        (csr_array(parts, shape=(len(read), len(vocabulary.terms))), csr_array(standing))
-    ).toarray()
+    inputs = csr_array(parts, shape=(len(read), len(vocabulary.terms))).toarray()
     kernel = inputs @ inputs.T + np.diag(_CONTENT_PENALTY / weights)
-    fitted = inputs.T @ linalg.solve(kernel, taste, assume_a="pos")
-    return Content(vocabulary, Matrix.of(fitted[: len(vocabulary.terms)]), fitted[len(vocabulary.terms) :])
+    return Content(vocabulary, Matrix.of(inputs.T @ linalg.solve(kernel, taste, assume_a="pos")))

@@ -107,12 +107,13 @@ def test_a_shorter_result_is_the_start_of_a_longer_one():
     assert ranked([LISTS["Aki"]], count=7) == ranked([LISTS["Aki"]])[:7]
 
 
-def romances(anime_list):
-    return sum("Romance" in TITLES[pick].genres for pick in ranked([anime_list], count=10))
-
-
 def test_picks_follow_taste_even_without_scores():
-    assert romances(unscored(LISTS["Bea"])) > romances(unscored(LISTS["Cy"]))
+    def closeness(name, owner):
+        picks = ranked([unscored(LISTS[name])], count=10)
+        return likeness(INDEX.catalog.rows(picks), INDEX.catalog.rows(LISTS[owner].ids), INDEX).mean()
+
+    assert closeness("Bea", "Bea") > closeness("Cy", "Bea")
+    assert closeness("Cy", "Cy") > closeness("Bea", "Cy")
 
 
 def test_favourites_steer_harder_than_a_few_titles_watched():
@@ -120,6 +121,17 @@ def test_favourites_steer_harder_than_a_few_titles_watched():
     rows = INDEX.catalog.rows
     chosen, watched = (ranked([scoring(dict.fromkeys(ids, score))], count=10) for score in (9, 0))
     assert likeness(rows(chosen), rows(ids), INDEX).mean() > likeness(rows(watched), rows(ids), INDEX).mean()
+
+
+def test_favourites_stay_favourites_when_titles_are_ticked_as_seen():
+    def favourites(anime_list):
+        rows = Viewer(anime_list, INDEX.catalog, INDEX.shelf, MODEL.starter.crowd).favourites
+        return set(INDEX.catalog.ids[rows].tolist())
+
+    chosen = dict.fromkeys((TORADORA, CLANNAD, YOUR_LIE), 9)
+    assert favourites(scoring(chosen | {BEBOP: 0})) == set(chosen)
+    assert not favourites(scoring(chosen | {BEBOP: 7}))
+    assert not favourites(AnimeList.of([(BEBOP, 9, Status.DROPPED)]))
 
 
 def test_taking_a_reason_off_the_list_makes_the_pick_less_likely():

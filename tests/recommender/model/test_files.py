@@ -41,3 +41,10 @@ def test_pickled_arrays_are_refused(tmp_path):
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(ModelFileError, match="No such file"):
         load_model(tmp_path / "absent.npz")
+
+
+def test_an_array_of_the_wrong_shape_is_refused(tmp_path):
+    with np.load(STARTER_PATH) as arrays:
+        np.savez(tmp_path / "model.npz", **{**arrays, "judge.centre": arrays["judge.centre"][:-1]})
+    with pytest.raises(ModelFileError, match="not those that were saved"):
+        load_model(tmp_path / "model.npz")

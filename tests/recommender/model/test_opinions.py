@@ -24,3 +24,8 @@ def test_statuses_speak_where_scores_do_not():
 def test_the_score_of_a_planned_title_is_ignored(scores, hope):
     watched = [(score, Status.COMPLETED) for score in scores]
     assert outcomes(*watched, (hope, Status.PLAN_TO_WATCH))[:-1] == outcomes(*watched)
+
+
+@given(st.integers(10, 100), st.integers(1, 40))
+def test_equal_scores_are_all_liked_whatever_their_rounding(points, count):
+    assert set(outcomes(*[(points / 10, Status.COMPLETED)] * count)) == {Outcome.LIKED}

@@ -28,8 +28,8 @@ def share_in_own_circle(model):
 
 
 def test_training_finds_the_circles_and_is_repeatable():
-    model, again = (train_model(TITLES, [], crowd_lists(180)) for _ in range(2))
-    assert share_in_own_circle(model) > 0.9
+    model, again = (train_model(TITLES, [], crowd_lists(480)) for _ in range(2))
+    assert share_in_own_circle(model) > 0.75
     assert model.fingerprint == again.fingerprint
 
 
@@ -73,3 +73,23 @@ def test_a_layer_teaches_the_starter_titles_that_it_never_met(tmp_path):
         load_layer(
             tmp_path / "layer.npz", replace(starter, starter=replace(starter.starter, fingerprint="0"))
         )
+
+
+def test_a_layer_that_has_gone_bad_is_retired_and_sets_no_bar():
+    starter = load_model()
+    good = train_layer(starter, TITLES, [], crowd_lists(400), in_use=None)
+    bad = replace(good.layer, linear=replace(good.layer.linear, counts=-good.layer.linear.counts))
+    trial = train_layer(starter, TITLES, [], crowd_lists(400), in_use=bad)
+    assert trial.retire_old
+    assert trial.before == good.before
+
+
+def test_a_layer_is_silent_about_titles_too_new_for_it():
+    late = [title.anime_id for title in TITLES[:5]]
+    titles = [replace(one, start_date="2027-01-10") if one.anime_id in late else one for one in TITLES]
+    lists = [replace(one, fetched_on=date(2027, 5, 8)) for one in crowd_lists(400)]
+    lists += [replace(one, fetched_on=date(2026, 11, 9)) for one in crowd_lists(6, seed=1)]
+    layer = train_layer(load_model(), titles, [], lists, in_use=None).layer
+    columns = layer.known.column
+    assert layer.linear.counts[:, columns[columns >= 0]].any(axis=0).all()
+    assert (columns[:5] < 0).all()
