@@ -1,6 +1,7 @@
 from dataclasses import replace
 from datetime import date
 
+import numpy as np
 import pytest
 
 from data.filters import Filters
@@ -78,7 +79,8 @@ def test_a_layer_teaches_the_starter_titles_that_it_never_met(tmp_path):
 def test_a_layer_that_has_gone_bad_is_retired_and_sets_no_bar():
     starter = load_model()
     good = train_layer(starter, TITLES, [], crowd_lists(400), in_use=None)
-    bad = replace(good.layer, linear=replace(good.layer.linear, counts=-good.layer.linear.counts))
+    next_circle = np.roll(good.layer.known.column, CIRCLE_SIZE)
+    bad = replace(good.layer, known=replace(good.layer.known, column=next_circle))
     trial = train_layer(starter, TITLES, [], crowd_lists(400), in_use=bad)
     assert trial.retire_old
     assert trial.before == good.before
