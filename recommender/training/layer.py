@@ -13,7 +13,7 @@ from data.titles import Relation, Title
 from recommender.groups import group_worth
 from recommender.index import Index, build_index
 from recommender.model.appraisal import appraise, with_layer
-from recommender.model.arrays import Rows, best_first
+from recommender.model.arrays import Mask, Rows, best_first
 from recommender.model.files import fingerprint
 from recommender.model.model import Layer, Model
 from recommender.model.viewer import Viewer, rough_worth
@@ -23,7 +23,7 @@ from recommender.training.linear import fit_gains
 
 _SHARES = [(new, old) for new in (0.2, 0.4, 0.6) for old in (0, 0.15, 0.3)]
 _MOST_HELD_BACK = 500
-_QUESTIONS_PER_PERSON = 4
+_ROUNDS = 3
 _DISCOUNT = 1 / np.log2(np.arange(10) + 2)
 # A gain smaller than this many standard errors may be luck.
 _MARGIN = 2
@@ -112,8 +112,10 @@ def _mark(
 ) -> NDArray[np.float64] | None:
     """Each rival's mean NDCG on this person, or None if too little can be hidden from their list."""
     marks = []
-    for _ in range(_QUESTIONS_PER_PERSON):
-        viewer, rows, gains = _ask(person, base, index, random)
+    # People ask for recent titles as well as for any, and those are what a layer can add most to.
+    is_recent = index.catalog.start_day > base.starter.last_day
+    for scope in (index.catalog.is_start, index.catalog.is_start & is_recent) * _ROUNDS:
+        viewer, rows, gains = _ask(person, base, index, scope, random)
         ideal = np.sort(gains[gains > 0])[::-1][: len(_DISCOUNT)]
         if len(ideal) < 2:
             continue
@@ -124,11 +126,11 @@ def _mark(
     return np.mean(marks, axis=0) if marks else None
 
 
-def _ask(person: Person, base: Model, index: Index, random: np.random.Generator) -> _Question:
+def _ask(person: Person, base: Model, index: Index, scope: Mask, random: np.random.Generator) -> _Question:
     catalog = index.catalog
     is_shown = (random.random(len(catalog)) > 0.35)[catalog.franchise[person.rows]]
     viewer = Viewer(person.anime_list.where(is_shown), catalog, index.shelf, base.starter.crowd)
-    is_open = catalog.is_start & ~np.isin(catalog.franchise, catalog.franchise[person.rows[is_shown]])
+    is_open = scope & ~np.isin(catalog.franchise, catalog.franchise[person.rows[is_shown]])
     is_open &= catalog.start_day <= person.settled_day
     gains, pool = np.zeros(len(catalog), np.float32), np.flatnonzero(is_open)
     gains[person.rows] = person.opinions.gains * person.opinions.watched
