@@ -136,7 +136,7 @@ def lay_out(people: Sequence[Person], catalog: Catalog) -> Layout:
         return layout
     raise TooFewListsError(
         f"Training needs at least {FEWEST_LISTS} lists with titles in common, which the catalogue must date "
-        f"or score; {len(people)} stored lists hold five titles of the catalogue."
+        f"or score, and {len(people)} stored lists hold five of its titles; import or crawl more."
     )
 
 
