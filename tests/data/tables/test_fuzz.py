@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from data.tables import catalog, lists, relations
 from data.tables.errors import TableError
+from data.titles import RELATIONS
 
 GOOD = {
     "anime_id": "1",
@@ -85,7 +86,7 @@ def check(tmp_path_factory):
         for each in read(lists.read_lists):
             assert all(score == 0 or 1 <= score <= 10 for _, score, _ in each.anime_list.entries())
         for relation in read(relations.read_relations):
-            assert relation.relation in relations.KINDS
+            assert relation.relation in RELATIONS
 
     return check
 
