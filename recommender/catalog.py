@@ -13,6 +13,7 @@ from recommender.continuations import STORY_TYPES
 from recommender.earlier_parts import earlier_parts
 from recommender.franchises import NO_LINEAGE, Lineage, find_franchises
 from recommender.links import Links
+from recommender.model.arrays import positions
 from recommender.names import index_names
 
 __all__ = ["KINDS", "Catalog", "Lineage", "build_catalog", "in_catalog_order"]
@@ -62,8 +63,7 @@ class Catalog:
         """Row numbers, with -1 for ids that the catalogue lacks."""
         wanted = np.asarray(ids, np.int64)
         if len(self.ids) and not 0 < self.ids[0] <= self.ids[-1] < _TABLED_IDS:
-            places = np.searchsorted(self.ids, wanted).clip(max=len(self.ids) - 1)
-            return np.where(self.ids[places] == wanted, places, -1).astype(np.int32)
+            return positions(self.ids, wanted).astype(np.int32)
         return self.row_by_id.take(wanted, mode="clip")
 
     def start_of(self, row: int) -> int | None:

@@ -11,8 +11,7 @@ from data.filters import Filters
 from data.genres import LABELS
 from data.lists import AnimeList, Status
 from recommender.catalog import KINDS, Catalog
-
-Mask = NDArray[np.bool_]
+from recommender.model.arrays import Mask, positions
 
 
 def eligible(
@@ -109,10 +108,8 @@ def _suits_group(
 
 def _absent_franchises(catalog: Catalog, ids: NDArray[np.int32]) -> NDArray[np.int32]:
     """While the catalogue is still filling, a title that it lacks can yet rule out its franchise."""
-    if not len(catalog.absent_ids):
-        return catalog.absent_franchise
-    places = np.searchsorted(catalog.absent_ids, ids).clip(max=len(catalog.absent_ids) - 1)
-    return catalog.absent_franchise.take(places).compress(catalog.absent_ids[places] == ids)
+    places = positions(catalog.absent_ids, ids)
+    return catalog.absent_franchise.take(places[places >= 0])
 
 
 def _ready_sequels(catalog: Catalog, lists: Sequence[AnimeList]) -> Mask:

@@ -58,9 +58,10 @@ def train_layer(
     base = base.with_layer(None)
     index = build_index(titles, relations, base)
     people = gather_people(lists, index.catalog)
-    layout = lay_out([one for one in people if not _is_held_back(one)], index.catalog)
+    shown = [one for one in people if not _is_held_back(one)]
+    layout = lay_out(shown, index.catalog)
     progress("Fitting the local layer")
-    linear = fit_gains([one for one in people if not _is_held_back(one)], layout)
+    linear = fit_gains(shown, layout)
     last_day = max(one.fetched_on for one in lists).toordinal()
     # A title too new to have been fitted has a column of zeros, which must not be read as "nobody wants it".
     known = layout.known()
