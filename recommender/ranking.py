@@ -15,12 +15,12 @@ from recommender.likeness import likeness
 from recommender.model.appraisal import Appraisal, appraise
 from recommender.model.arrays import Floats, Mask, Rows, best_first, first_of_each, positions
 from recommender.model.model import Model
-from recommender.model.viewer import Viewer, rough_worth
+from recommender.model.viewer import Viewer, rough_worth, viewers_of
 from recommender.pages import LOOK_AHEAD, varied_order
 from recommender.reasons import reasons
 from recommender.rules import eligible, filter_to_loosen
 
-SHORTLIST = 300
+SHORTLIST = 160
 FEW_PICKS = 2 * PICKS_PER_PAGE
 
 
@@ -97,14 +97,15 @@ class Ranker:
         """Every row's worth to this person, with no rule applied; -inf if seen or far from the top."""
         viewers, scores = self._viewers([anime_list]), np.full(len(self.catalog), -np.inf, np.float32)
         pool = np.flatnonzero(~self._mask(anime_list.ids[anime_list.seen].tolist()))
-        rows = pool[best_first(rough_worth(viewers, pool, self.catalog, self._index.shelf), 3 * SHORTLIST)]
+        rows = pool[best_first(rough_worth(viewers, pool, self.catalog, self._index.shelf), 5 * SHORTLIST)]
         scores[rows] = group_worth(appraise(self._model, self._index, viewers, rows))
         return scores
 
     def _viewers(self, lists: Sequence[AnimeList]) -> list[Viewer]:
         """Nobody at all is ranked for as one person without a list."""
-        crowd, shelf = self._model.starter.crowd, self._index.shelf
-        return [Viewer(one, self.catalog, shelf, crowd) for one in lists or [AnimeList.of()]]
+        return viewers_of(
+            lists or [AnimeList.of()], self.catalog, self._index.shelf, self._model.starter.crowd
+        )
 
     def _mask(self, ids: Collection[int]) -> Mask:
         mask, rows = np.zeros(len(self.catalog), np.bool_), self.catalog.rows(list(ids))

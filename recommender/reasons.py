@@ -25,7 +25,7 @@ def reasons(viewer: Viewer, picks: Rows, index: Index, crowd: Crowd) -> list[tup
     alike = likeness(picks, liked, index)
     # Where the linear model knows both titles, its weight is the liked one's part in the pick's score.
     # Elsewhere the model itself goes by likeness.
-    weights = crowd.linear.counts[slots[None, :], columns[:, None]]
+    weights = crowd.linear.gains.counts.take(slots, axis=0).take(columns, axis=1).T
     is_learnt = (columns >= 0)[:, None] & (slots >= 0)
     pull = np.where(is_learnt, weights / 4, alike) * alike * (1 + 0.3 * viewer.opinions.liking[entries])
     pull[alike < _LEAST_LIKENESS] = 0

@@ -9,6 +9,7 @@ from recommender.index import Index
 from recommender.likeness import likeness
 from recommender.model.arrays import Floats, Rows
 from recommender.model.habits import Habits
+from recommender.model.judge import Judge
 from recommender.model.model import Layer, Model
 from recommender.model.network import sigmoid, softmax
 from recommender.model.opinions import GAINS, Outcome
@@ -25,7 +26,7 @@ class Appraisal(NamedTuple):
 
 
 def appraise(model: Model, index: Index, viewers: Sequence[Viewer], rows: Rows) -> Appraisal:
-    verdicts = np.stack([model.starter.judge.run(viewer.evidence(rows)) for viewer in viewers])
+    verdicts = np.stack([_verdict(model.starter.judges, viewer.evidence(rows)) for viewer in viewers])
     outcomes = softmax(verdicts[..., 2:])
     scales = np.array([(viewer.opinions.mean, viewer.opinions.spread) for viewer in viewers], np.float32)
     predicted = (scales[:, :1] + scales[:, 1:] * verdicts[..., 1]).clip(1, 10)
@@ -36,10 +37,15 @@ def appraise(model: Model, index: Index, viewers: Sequence[Viewer], rows: Rows) 
     return appraisal if model.layer is None else with_layer(appraisal, model.layer, index, viewers, rows)
 
 
+def _verdict(judges: Sequence[Judge], evidence: Floats) -> Floats:
+    verdict: Floats = np.mean([judge.decide(judge.ponder(evidence)) for judge in judges], axis=0)
+    return verdict
+
+
 def _pull_of_favourites(favourites: Rows, rows: Rows, index: Index) -> Floats:
     """Log odds for being like the favourites, and from the same years.
 
-    The judge takes a few titles for a sample of a long list, and so answers with what everyone has seen.
+    The judges take a few titles for a sample of a long list, and so answer with what everyone has seen.
     Favourites were chosen to describe a taste.
     """
     alike, season = likeness(rows, favourites, index), index.shelf.season
@@ -51,7 +57,7 @@ def _pull_of_favourites(favourites: Rows, rows: Rows, index: Index) -> Floats:
 def with_layer(
     base: Appraisal, layer: Layer, index: Index, viewers: Sequence[Viewer], rows: Rows
 ) -> Appraisal:
-    """The layer says which titles draw each member. How they would turn out stays the judge's call."""
+    """The layer says which titles draw each member. How they would turn out stays the judges' call."""
     _, columns, weights = layer.known.lookup(index.catalog.ids[rows])
     is_covered = (columns >= 0) & index.catalog.is_start[rows]
     if not is_covered.any():
@@ -63,7 +69,7 @@ def with_layer(
         habits = Habits.of(slots, viewer.opinions, entry_weights)
         gains = (layer.linear.weigh(habits.slots, habits.interest)[columns] * weights)[is_covered]
         local = gains.clip(min=0) / (base.gain[member, is_covered] + 0.3)
-        # The layer's gains grow with the length of the list, so it only shares out what the judge expects.
+        # The layer's gains grow with the length of the list, so it only shares out what the judges expect.
         expected = chance[member, is_covered]
         if local.any():
             chance[member, is_covered] += share * (local * (expected.sum() / local.sum()) - expected)

@@ -1,10 +1,10 @@
-"""Nested dataclasses of arrays, to and from one .npz file. Nothing is ever unpickled."""
+"""Nested dataclasses and tuples of arrays, to and from one .npz file. Nothing is ever unpickled."""
 
 import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import fields, is_dataclass
 from pathlib import Path
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 from zipfile import BadZipFile
 
 import numpy as np
@@ -24,13 +24,16 @@ class ModelFileError(InputError):
     """A model, layer or index file is missing, damaged or of another format."""
 
 
-def named_arrays(record: Any, prefix: str = "") -> Iterator[tuple[str, NDArray[Any]]]:  # noqa: ANN401
-    for field in fields(record):
-        value = getattr(record, field.name)
-        if is_dataclass(value):
-            yield from named_arrays(value, f"{prefix}{field.name}.")
-        else:
-            yield prefix + field.name, np.asarray(value)
+def named_arrays(value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, NDArray[Any]]]:  # noqa: ANN401
+    if is_dataclass(value):
+        for field in fields(value):
+            yield from named_arrays(getattr(value, field.name), (*path, field.name))
+    elif isinstance(value, tuple):
+        yield ".".join(path), np.asarray(len(value))
+        for place, part in enumerate(value):
+            yield from named_arrays(part, (*path, str(place)))
+    else:
+        yield ".".join(path), np.asarray(value)
 
 
 def save_record(record: object, path: Path, *, compressed: bool) -> None:
@@ -44,22 +47,24 @@ def load_record(kind: type[Record], path: Path) -> Record:
     what = kind.__name__.lower()
     try:
         with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as arrays:
-            return _assemble(kind, arrays, "")
+            record: Record = _assemble(kind, arrays, ())
+            return record
     except OSError as error:
         raise ModelFileError(f"The {what} file {path} cannot be read: {error.strerror or error}.") from error
-    except (BadZipFile, EOFError, KeyError, RuntimeError, ValueError, zlib.error) as error:
+    except (BadZipFile, EOFError, KeyError, RuntimeError, TypeError, ValueError, zlib.error) as error:
         raise ModelFileError(f"{path} is damaged, or is no {what} file of this version.") from error
 
 
-def _assemble(kind: type[Record], arrays: Mapping[str, NDArray[Any]], prefix: str) -> Record:
-    values: dict[str, Any] = {}
-    for name, hint in get_type_hints(kind).items():
-        if isinstance(hint, type) and is_dataclass(hint):
-            values[name] = _assemble(hint, arrays, f"{prefix}{name}.")
-        else:
-            array = arrays[prefix + name]
-            values[name] = array if array.ndim else array.item()
-    return kind(**values)
+def _assemble(hint: Any, arrays: Mapping[str, NDArray[Any]], path: tuple[str, ...]) -> Any:  # noqa: ANN401
+    if isinstance(hint, type) and is_dataclass(hint):
+        hints = get_type_hints(hint).items()
+        return hint(**{name: _assemble(part, arrays, (*path, name)) for name, part in hints})
+    array = arrays[".".join(path)]
+    if get_origin(hint) is tuple:
+        return tuple(
+            _assemble(get_args(hint)[0], arrays, (*path, str(place))) for place in range(array.item())
+        )
+    return array if array.ndim else array.item()
 
 
 def positions(sorted_ids: Rows, ids: Rows) -> Rows:

@@ -8,8 +8,9 @@ import numpy as np
 from recommender.model.arrays import Floats, Mask, Rows
 from recommender.model.opinions import Opinions
 
-CHANNELS = 4
-SUMMARIES = 3
+CHANNELS = 5
+# Scores for several parts of a franchise say more than one does, but they are far from independent.
+_MOST_OPINIONS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,47 +18,58 @@ class Habits:
     """Arrays run over `slots`: the model's numbers for the franchises on the list."""
 
     slots: Rows
-    watched: Floats  # 0 or 1
-    liking: Floats
-    planned: Floats  # 1 where nothing of it was watched
-    depth: Floats  # how far they followed it into its lesser-known parts
+    # Five rows: watched (0 or 1); liking; planned (1 where nothing of it was watched); how far they
+    # followed it into its lesser-known parts; and the share of what they started that they did not finish.
+    channels: Floats
+    certainty: Floats  # of the liking: 0 where the list gives no opinion, 1 for a score on the main title
 
     @classmethod
     def of(cls, entry_slots: Rows, opinions: Opinions, entry_weights: Floats) -> Self:
         """`entry_slots` is -1 for a title that the model does not know."""
         known = entry_slots >= 0
         slots, place = np.unique(entry_slots[known], return_inverse=True)
-        weights = (entry_weights * opinions.watched)[known]
-        total = np.bincount(place, weights, len(slots))
-        liking = np.bincount(place, weights * opinions.liking[known], len(slots)) / np.maximum(total, 1e-9)
-        watched = (total > 0).astype(np.float32)
-        depth = np.log1p(np.bincount(place, opinions.watched[known] - weights, len(slots)))
-        return cls(slots, watched, liking.astype(np.float32), 1 - watched, depth.astype(np.float32))
+        weights = entry_weights * opinions.watched
+        total, judged, liking, lesser, unfinished = (
+            np.bincount(place, by_entry[known], len(slots))
+            for by_entry in (
+                weights,
+                weights * opinions.has_opinion,
+                weights * opinions.liking,
+                opinions.watched - weights,
+                weights * ~opinions.finished,
+            )
+        )
+        channels = (
+            total > 0,
+            liking / np.maximum(judged, 1e-9),
+            total == 0,
+            0.7 * np.log1p(lesser),
+            unfinished / np.maximum(total, 1e-9),
+        )
+        certainty = np.sqrt(np.minimum(judged, _MOST_OPINIONS), dtype=np.float32)
+        return cls(slots, np.array(channels, np.float32), certainty)
 
     def where(self, keep: Mask) -> Self:
-        parts = (self.watched, self.liking, self.planned, self.depth)
-        return type(self)(self.slots[keep], *(part[keep] for part in parts))
+        return type(self)(self.slots[keep], self.channels.compress(keep, axis=1), self.certainty[keep])
+
+    @property
+    def watched(self) -> Floats:
+        watched: Floats = self.channels[0]
+        return watched
+
+    @property
+    def liking(self) -> Floats:
+        liking: Floats = self.channels[1]
+        return liking
 
     @property
     def interest(self) -> Floats:
         """One number a franchise, for the linear model."""
-        interest: Floats = self.watched + 0.35 * self.liking + 0.3 * self.planned
+        interest: Floats = np.array([1, 0.35, 0.3], np.float32) @ self.channels[:3]
         return interest
 
-    def network_inputs(self, slot_count: int) -> tuple[Rows, Floats]:
-        """The autoencoder's inputs that are not zero. A long list speaks louder, but not in proportion."""
-        watched, listed = float(self.watched.sum()), len(self.slots)
-        scale = (watched + 2) ** -0.25
-        summaries = (np.log1p(watched) / 2 - 2, 4 / (watched + 4), np.log1p(listed - watched) / 4)
-        places = [self.slots + channel * slot_count for channel in range(CHANNELS)]
-        values = (
-            self.watched * scale,
-            self.liking * scale,
-            self.planned * (listed + 2) ** -0.25,
-            self.depth * scale * 0.7,
-            summaries,
-        )
-        all_places = np.concatenate((*places, CHANNELS * slot_count + np.arange(SUMMARIES)))
-        all_values = np.concatenate(values, dtype=np.float32)
-        used = all_values != 0
-        return all_places[used], all_values[used]
+    @property
+    def levelled(self) -> Floats:
+        """The channels, such that a long list speaks louder, but not in proportion."""
+        watched, listed = (np.count_nonzero(self.watched) + 2) ** -0.25, (len(self.slots) + 2) ** -0.25
+        return self.channels * np.array([[watched], [watched], [listed], [watched], [watched]], np.float32)

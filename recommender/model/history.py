@@ -15,7 +15,7 @@ class History:
         self._catalog, self._audience = catalog, shelf.standing.audience
         seen = (list_rows >= 0) & opinions.watched
         self.rows, self.liking = list_rows[seen], opinions.liking[seen]
-        self.has_opinion = opinions.scored[seen] | (self.liking < 0)
+        self.has_opinion = opinions.has_opinion[seen]
         self.franchises, self._place = np.unique(catalog.franchise[self.rows], return_inverse=True)
         audience = self._audience[self.rows]
         self._franchise_audience = np.bincount(self._place, audience)

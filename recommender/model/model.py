@@ -8,9 +8,12 @@ import numpy as np
 
 from recommender.catalog import Lineage
 from recommender.model.arrays import Floats, Rows, positions
+from recommender.model.autoencoder import Autoencoder
 from recommender.model.content import Content
+from recommender.model.judge import Judge
+from recommender.model.linear import Linear
 from recommender.model.matrix import Matrix
-from recommender.model.network import Network
+from recommender.model.ratings import Ratings
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,23 +41,11 @@ class Crowd:
 
     known: Known
     records: Matrix  # known titles by how often they were watched, liked and dropped
-    linear: Matrix  # slots by columns: interest in a franchise to expected gain
-    autoencoder: Network  # to the odds of watching each column, then the pleasure it would give
+    linear: Linear
+    autoencoders: tuple[Autoencoder, ...]
+    ratings: Ratings
     taste: Matrix  # slots by the dimensions of the taste space
     content: Content
-
-
-@dataclass(frozen=True, eq=False)
-class Judge:
-    """Weighs all the evidence on one member and one title."""
-
-    centre: Floats
-    scale: Floats
-    network: Network
-
-    def run(self, evidence: Floats) -> Floats:
-        """Columns: the log odds of watching, liking in standard deviations, then each Outcome's logit."""
-        return self.network.finish(((evidence - self.centre) * self.scale) @ self.network.first.dense)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +57,7 @@ class Starter:
     last_day: int
     lineage: Lineage
     crowd: Crowd
-    judge: Judge
+    judges: tuple[Judge, ...]
 
 
 @dataclass(frozen=True, eq=False)

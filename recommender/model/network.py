@@ -1,11 +1,10 @@
-"""A small residual network. The autoencoder and the judge are both of this shape."""
+"""The pieces that the autoencoders and the judges share."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from recommender.model.arrays import Floats
-from recommender.model.matrix import Matrix
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,21 +25,6 @@ class Blocks:
                 trace.append((hidden, wide))
             hidden = hidden + wide @ narrow
         return hidden
-
-
-@dataclass(frozen=True, eq=False)
-class Network:
-    """A linear layer, the blocks, and a linear layer."""
-
-    first: Matrix
-    first_bias: Floats
-    blocks: Blocks
-    last: Matrix
-    last_bias: Floats
-
-    def finish(self, weighed_inputs: Floats) -> Floats:
-        """Takes the inputs times `first`, which callers work out in the way that suits their inputs."""
-        return self.blocks.run(weighed_inputs + self.first_bias) @ self.last.dense + self.last_bias
 
 
 def sigmoid(logits: Floats) -> Floats:

@@ -35,6 +35,8 @@ class Opinions:
 
     watched: Mask
     scored: Mask
+    has_opinion: Mask  # scored or dropped
+    finished: Mask
     liking: Floats  # in standard deviations; 0 where the list does not say
     outcome: Rows
     mean: float
@@ -58,7 +60,7 @@ class Opinions:
         deviations = (scores - own_mean) / max((squares / max(count - 1, 1)) ** 0.5, 0.5)
         outcome[scored] = _BY_DEVIATION[np.searchsorted(_DEVIATIONS, deviations, side="right")]
         outcome[dropped] = Outcome.DUD.value
-        return cls(watched, scored, liking, outcome, mean, spread)
+        return cls(watched, scored, scored | dropped, finished, liking, outcome, mean, spread)
 
     @property
     def gains(self) -> Floats:

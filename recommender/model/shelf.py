@@ -9,6 +9,7 @@ from data.seasons import Season
 from data.titles import Title
 from recommender.catalog import KINDS, Catalog
 from recommender.model.arrays import Floats, Rows, positions
+from recommender.model.census import title_classes
 from recommender.model.content import length_class, studio_key
 from recommender.model.model import Crowd
 from recommender.model.standing import Standing
@@ -37,6 +38,7 @@ class Shelf:
     column: Rows
     weight: Floats
     traits: Floats
+    classes: Rows  # for the census
     taste: Floats
     facets: Facets
     season: Rows  # from 0
@@ -94,9 +96,20 @@ def build_shelf(
     places = positions(crowd.known.ids, catalog.ids)
     records = np.vstack((crowd.records.dense, np.zeros_like(crowd.records.steps)))[places]
     flags = np.column_stack((places >= 0, column >= 0, slot >= 0, np.log(weight)))
-    traits = np.hstack((records, flags, _catalog_traits(catalog, standing)), dtype=np.float32)
+    traits = np.hstack((records, flags, catalog_traits(catalog, standing)), dtype=np.float32)
+    classes = title_classes(catalog, standing, season, places >= 0)
     return Shelf(
-        standing, slot, column, weight, traits, taste, facets, season, audience_by_season, taste_by_year
+        standing,
+        slot,
+        column,
+        weight,
+        traits,
+        classes,
+        taste,
+        facets,
+        season,
+        audience_by_season,
+        taste_by_year,
     )
 
 
@@ -106,7 +119,7 @@ def _share_of_year(catalog: Catalog, standing: Standing) -> Floats:
     return np.divide(audience, np.bincount(years, audience)[years], dtype=np.float32)
 
 
-def _catalog_traits(catalog: Catalog, standing: Standing) -> Floats:
+def catalog_traits(catalog: Catalog, standing: Standing) -> Floats:
     largest = np.zeros(len(catalog), np.float32)
     np.maximum.at(largest, catalog.franchise, standing.audience)
     total = np.bincount(catalog.franchise, standing.audience)[catalog.franchise]

@@ -1,4 +1,4 @@
-"""One member's list against the shelf: the evidence that the judge weighs for each title."""
+"""One member's list against the shelf: the evidence that the judges weigh for each title."""
 
 from collections.abc import Sequence
 
@@ -7,12 +7,12 @@ import numpy as np
 from data.lists import AnimeList, Status
 from recommender.catalog import Catalog
 from recommender.model.arrays import Floats, Rows
-from recommender.model.habits import Habits
 from recommender.model.history import History
 from recommender.model.leanings import Leanings
 from recommender.model.model import Crowd
 from recommender.model.network import sigmoid
-from recommender.model.opinions import Opinions, Outcome
+from recommender.model.opinions import Outcome
+from recommender.model.reading import Reading, ask_autoencoders
 from recommender.model.seasonal import Seasonal
 from recommender.model.shelf import Shelf
 
@@ -22,22 +22,18 @@ _LONGEST_LIST_OF_FAVOURITES = 60
 class Viewer:
     """All that one list says, worked out once and then asked about any titles."""
 
-    def __init__(self, anime_list: AnimeList, catalog: Catalog, shelf: Shelf, crowd: Crowd) -> None:
-        self.anime_list, self._shelf = anime_list, shelf
-        self.opinions = Opinions.of(anime_list)
-        self.rows = rows = catalog.rows(anime_list.ids)
-        stored = rows >= 0
-        self.slots, weights = np.empty(len(rows), np.int64), np.empty(len(rows), np.float32)
-        self.slots[stored], weights[stored] = shelf.slot[rows[stored]], shelf.weight[rows[stored]]
-        if not stored.all():  # titles that the catalogue still lacks count too, if the model knows them
-            self.slots[~stored], _, weights[~stored] = crowd.known.lookup(anime_list.ids[~stored])
-        habits = Habits.of(self.slots, self.opinions, weights)
-        self._by_column = _ask_crowd(habits, crowd)
-        self.history = History(rows, self.opinions, catalog, shelf)
-        planned = rows[stored & ~self.opinions.watched]
+    def __init__(
+        self, reading: Reading, by_column: Floats, catalog: Catalog, shelf: Shelf, crowd: Crowd
+    ) -> None:
+        self.anime_list, self.opinions = reading.anime_list, reading.opinions
+        self.rows, self.slots, self._habits = reading.rows, reading.slots, reading.habits
+        self._by_column, self._shelf, self._crowd = by_column, shelf, crowd
+        self._place = crowd.ratings.place(self._habits)
+        self.history = History(self.rows, self.opinions, catalog, shelf)
+        planned = self.rows[(self.rows >= 0) & ~self.opinions.watched]
         self._seasonal = Seasonal(self.history, planned, shelf)
         self._leanings = Leanings(self.history, shelf)
-        self._summary = self._summarise(catalog, len(habits.slots), len(planned))
+        self._summary = self._summarise(catalog, len(self._habits.slots), len(planned))
 
     @property
     def favourites(self) -> Rows:
@@ -75,10 +71,11 @@ class Viewer:
 
     def evidence(self, rows: Rows) -> Floats:
         """Rows by kinds of evidence."""
-        by_crowd = self._by_column.take(self._shelf.column[rows], axis=1)
-        by_crowd[2:] = np.arcsinh(30 * by_crowd[2:])
+        columns = self._shelf.column[rows]
         kinds = (
-            by_crowd,
+            self._by_column.take(columns, axis=1),
+            self._crowd.linear.evidence(self._habits, columns),
+            self._crowd.ratings.evidence(self._place, self._shelf.slot[rows]),
             self._shelf.traits.take(rows, axis=0).T,
             self._seasonal.evidence(rows),
             *self._leanings.evidence(rows),
@@ -92,14 +89,11 @@ class Viewer:
         return sigmoid(self._by_column[0]), self._seasonal.rate
 
 
-def _ask_crowd(habits: Habits, crowd: Crowd) -> Floats:
-    """What the collaborative models say of each column. The -1 of an unknown title reads a spare one."""
-    network = crowd.autoencoder
-    outputs = network.finish(network.first.weigh(*habits.network_inputs(len(crowd.linear.counts))))
-    linear = crowd.linear.weigh(habits.slots, np.stack((habits.interest, habits.liking, habits.planned)))
-    table = np.zeros((5, linear.shape[1] + 1), np.float32)
-    table[:2, :-1], table[2:, :-1] = outputs.reshape(2, -1), linear
-    return table
+def viewers_of(lists: Sequence[AnimeList], catalog: Catalog, shelf: Shelf, crowd: Crowd) -> list[Viewer]:
+    """Together, because the autoencoders take little longer over many lists than over one."""
+    readings = [Reading.of(one, catalog, shelf, crowd) for one in lists]
+    answers = zip(readings, ask_autoencoders(readings, crowd), strict=True)
+    return [Viewer(reading, by_column, catalog, shelf, crowd) for reading, by_column in answers]
 
 
 def rough_chance(viewers: Sequence[Viewer], rows: Rows, catalog: Catalog, shelf: Shelf) -> Floats:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from data.errors import InputError
 from data.lists import AnimeList, TrainingList
@@ -20,7 +21,7 @@ MOST_FRANCHISES = 3600
 FEWEST_WATCHERS = 15
 FEWEST_FOR_A_RECORD = 3
 FEWEST_LISTS = 50
-_CHUNK = 1024
+_Each = TypeVar("_Each")
 
 
 class TooFewListsError(InputError):
@@ -69,9 +70,18 @@ def a_few_watched(person: Person, random: np.random.Generator, among: Mask | boo
     return chosen
 
 
-def chunks(people: Sequence[Person]) -> Iterator[Sequence[Person]]:
+def chunks(people: Sequence[_Each], size: int = 1024) -> Iterator[Sequence[_Each]]:
     """Dense tables are made a chunk at a time, so memory does not grow with the number of lists."""
-    return (people[start : start + _CHUNK] for start in range(0, len(people), _CHUNK))
+    return (people[start : start + size] for start in range(0, len(people), size))
+
+
+def by_slot(habits: Sequence[Habits], values: Sequence[Floats], slot_count: int) -> csr_array:
+    """People by slots, given a value for each of their habits."""
+    starts = np.cumsum([0, *(len(one.slots) for one in habits)])
+    slots = np.concatenate([one.slots for one in habits])
+    table = csr_array((np.concatenate(values), slots, starts), (len(habits), slot_count))
+    table.eliminate_zeros()
+    return table
 
 
 def witnesses(people: Sequence[Person], catalog: Catalog) -> Rows:

@@ -1,71 +1,66 @@
-"""Trains a residual network by Adam, given the gradient of any loss at its outputs."""
+"""What it takes to train the networks: first weights, gradients through the blocks, and Adam."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from recommender.model.arrays import Floats
-from recommender.model.matrix import Matrix
-from recommender.model.network import Blocks, Network
+from recommender.model.network import Blocks
 
 _WARM_UP_STEPS = 30
 
 
-class Learner:
-    """A network's weights while they can still change."""
+def noise(random: np.random.Generator, spread: float, *shape: int) -> Floats:
+    return random.standard_normal(shape, np.float32) * np.float32(spread)
 
-    def __init__(
-        self, inputs: int, width: int, depth: int, last_bias: Floats, input_spread: float, seed: int
-    ) -> None:
-        self._random = np.random.default_rng(seed)
-        self._first, self._first_bias = self._noise(input_spread, inputs, width), np.zeros(width, np.float32)
-        self._blocks = Blocks(
-            self._noise(width**-0.5, depth, width, 2 * width),
-            np.zeros((depth, 2 * width), np.float32),
-            self._noise(0.01, depth, 2 * width, width),
-        )
-        self._last, self._last_bias = self._noise(0.01, width, len(last_bias)), last_bias.astype(np.float32)
-        blocks = (self._blocks.widen, self._blocks.bias, self._blocks.narrow)
-        self._weights = (self._first, self._first_bias, *blocks, self._last, self._last_bias)
 
-    def _noise(self, spread: float, *shape: int) -> Floats:
-        return self._random.standard_normal(shape, np.float32) * np.float32(spread)
+def rounded(weights: Floats) -> Floats:
+    """To about a sixteenth of their spread. As the step is a power of two, they compress to a quarter."""
+    step = np.float32(2 ** np.round(np.log2(weights.std() / 16 + 1e-9)))
+    coarse: Floats = np.rint(weights / step) * step
+    return coarse
 
-    def begin(self, steps: int, *, rate: float, decay: float, dropout: float, epsilon: float) -> None:
-        """Starts a run whose learning rate falls to nothing in `steps` steps."""
-        self._step, self._steps = 0, steps
-        self._rate, self._decay, self._dropout, self._epsilon = rate, decay, dropout, epsilon
-        self._means = [np.zeros_like(weights) for weights in self._weights]
-        self._squares = [np.zeros_like(weights) for weights in self._weights]
 
-    def learn(self, inputs: Floats | csr_array, output_gradient: Callable[[Floats], Floats]) -> None:
-        trace: list[tuple[Floats, Floats]] = []
-        hidden = self._blocks.run(inputs @ self._first + self._first_bias, trace)
-        kept: Floats = np.ones(1, np.float32)
-        if self._dropout:
-            kept = (self._random.random(hidden.shape, np.float32) > self._dropout) / np.float32(
-                1 - self._dropout
-            )
-        hidden = hidden * kept
-        at_outputs = output_gradient(hidden @ self._last + self._last_bias) / len(hidden)
-        at_hidden = (at_outputs @ self._last.T) * kept
-        widen, bias, narrow = (np.empty_like(weights) for weights in self._weights[2:5])
-        for block, (before, wide) in reversed(list(enumerate(trace))):
-            at_wide = (at_hidden @ self._blocks.narrow[block].T) * (wide > 0)
-            widen[block], bias[block], narrow[block] = before.T @ at_wide, at_wide.sum(0), wide.T @ at_hidden
-            at_hidden = at_hidden + at_wide @ self._blocks.widen[block].T
-        first, last = inputs.T @ at_hidden, hidden.T @ at_outputs
-        self._move((first, at_hidden.sum(0), widen, bias, narrow, last, at_outputs.sum(0)))
+def new_blocks(random: np.random.Generator, width: int, depth: int) -> Blocks:
+    return Blocks(
+        noise(random, width**-0.5, depth, width, 2 * width),
+        np.zeros((depth, 2 * width), np.float32),
+        noise(random, 0.01, depth, 2 * width, width),
+    )
 
-    def _move(self, gradients: tuple[Floats, ...]) -> None:
-        """In place, using each gradient as scratch space: these passes cost as much as the products do."""
+
+def weights_of(blocks: Blocks) -> tuple[Floats, Floats, Floats]:
+    return blocks.widen, blocks.bias, blocks.narrow
+
+
+def work_back(
+    blocks: Blocks, trace: Sequence[tuple[Floats, Floats]], at_hidden: Floats
+) -> tuple[Floats, tuple[Floats, ...]]:
+    """From the gradient at the blocks' output to those at their input and at their weights."""
+    widen, bias, narrow = map(np.empty_like, weights_of(blocks))
+    for block, (before, wide) in reversed(list(enumerate(trace))):
+        at_wide = (at_hidden @ blocks.narrow[block].T) * (wide > 0)
+        widen[block], bias[block], narrow[block] = before.T @ at_wide, at_wide.sum(0), wide.T @ at_hidden
+        at_hidden = at_hidden + at_wide @ blocks.widen[block].T
+    return at_hidden, (widen, bias, narrow)
+
+
+class Adam:
+    """Moves weights in place, each at a rate that falls to nothing in `steps` steps."""
+
+    def __init__(self, plan: Sequence[tuple[Floats, float, float]], *, steps: int, epsilon: float) -> None:
+        """The plan gives each array of weights with its rate and its decay."""
+        self._step, self._steps, self._epsilon = 0, steps, epsilon
+        self._parts = [
+            (one, rate, decay, np.zeros_like(one), np.zeros_like(one)) for one, rate, decay in plan
+        ]
+
+    def move(self, gradients: Sequence[Floats]) -> None:
+        """Uses each gradient as scratch space: these passes cost as much as the products do."""
         self._step += 1
-        rate = self._rate * min(self._step / _WARM_UP_STEPS, 1) * (1.01 - self._step / self._steps)
-        unbiased = rate * (1 - 0.99**self._step) ** 0.5 / (1 - 0.9**self._step)
-        for weights, mean, square, scratch in zip(
-            self._weights, self._means, self._squares, gradients, strict=True
-        ):
+        pace = min(self._step / _WARM_UP_STEPS, 1) * (1.01 - self._step / self._steps)
+        unbiased = pace * (1 - 0.99**self._step) ** 0.5 / (1 - 0.9**self._step)
+        for (weights, rate, decay, mean, square), scratch in zip(self._parts, gradients, strict=True):
             # Both averages are kept unscaled: ten and a hundred times their usual size.
             mean *= 0.9
             mean += scratch
@@ -75,13 +70,6 @@ class Learner:
             np.sqrt(square, out=scratch)
             scratch += 10 * self._epsilon
             np.divide(mean, scratch, out=scratch)
-            scratch *= unbiased
-            if weights.ndim > 1:
-                weights *= 1 - rate * self._decay
+            scratch *= rate * unbiased
+            weights *= 1 - rate * pace * decay
             weights -= scratch
-
-    def network(self, steps_per_deviation: float = 127) -> Network:
-        # Rounded to half precision, they compress to half the size.
-        blocks = Blocks(*(weights.astype(np.float16).astype(np.float32) for weights in self._weights[2:5]))
-        first, last = Matrix.of(self._first, steps_per_deviation), Matrix.of(self._last, steps_per_deviation)
-        return Network(first, self._first_bias.copy(), blocks, last, self._last_bias.copy())

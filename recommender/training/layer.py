@@ -16,7 +16,7 @@ from recommender.model.appraisal import appraise, with_layer
 from recommender.model.arrays import Mask, Rows, best_first
 from recommender.model.files import fingerprint
 from recommender.model.model import Layer, Model
-from recommender.model.viewer import Viewer, rough_worth
+from recommender.model.viewer import Viewer, rough_worth, viewers_of
 from recommender.ranking import SHORTLIST
 from recommender.training.corpus import Person, gather_people, lay_out
 from recommender.training.linear import fit_gains
@@ -130,7 +130,7 @@ def _mark(
 def _ask(person: Person, base: Model, index: Index, scope: Mask, random: np.random.Generator) -> _Question:
     catalog = index.catalog
     is_shown = (random.random(len(catalog)) > 0.35)[catalog.franchise[person.rows]]
-    viewer = Viewer(person.anime_list.where(is_shown), catalog, index.shelf, base.starter.crowd)
+    [viewer] = viewers_of([person.anime_list.where(is_shown)], catalog, index.shelf, base.starter.crowd)
     is_open = scope & ~np.isin(catalog.franchise, catalog.franchise[person.rows[is_shown]])
     is_open &= catalog.start_day <= person.settled_day
     gains, pool = np.zeros(len(catalog), np.float32), np.flatnonzero(is_open)

@@ -5,14 +5,30 @@ from itertools import groupby
 
 import numpy as np
 from scipy import linalg
+from sklearn.utils.extmath import randomized_svd
 
+from recommender.model.habits import Habits
+from recommender.model.linear import Linear
 from recommender.model.matrix import Matrix
-from recommender.training.corpus import Layout, Person, chunks
+from recommender.training.corpus import Layout, Person, by_slot, chunks
 
 # The weights are mostly noise at this size of data, so coarse steps cost nothing that can be measured.
 _STEPS_PER_DEVIATION = 1.5
 _COHORT_DAYS = 183
 _PENALTY, _PENALTY_BY_USE = 150, 1.2
+_BROAD_TASTES = 48
+
+
+def fit_linear(people: Sequence[Person], habits: Sequence[Habits], layout: Layout) -> Linear:
+    """The broad tastes are the directions in which people's interests differ most."""
+    gains = fit_gains(people, layout)
+    weighed = [
+        one.interest * np.float32(person.weight**0.5) for one, person in zip(habits, people, strict=True)
+    ]
+    interests = by_slot(habits, weighed, len(layout.slot_rows))
+    spread = np.sqrt((interests * interests).mean(axis=0) + 0.003)
+    tastes = randomized_svd(interests / spread, _BROAD_TASTES, n_oversamples=20, random_state=0)[2]
+    return Linear(gains, Matrix.of((tastes / spread).T.copy()), Matrix.of((tastes * spread) @ gains.counts))
 
 
 def fit_gains(people: Sequence[Person], layout: Layout) -> Matrix:

@@ -1,14 +1,16 @@
 import numpy as np
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from recommender.groups import group_worth
 from recommender.model.appraisal import Appraisal
 
 
-def worth(chance, dud=0.05):
+def worth(chance, dud=0.05, gain=1):
     """Members by titles."""
     chance = np.array(chance, np.float32)
     same = np.ones_like(chance)
-    return group_worth(Appraisal(chance, same, same * np.array(dud), 8 * same))
+    return group_worth(Appraisal(chance, same * gain, same * np.array(dud), 8 * same))
 
 
 def test_a_title_for_all_beats_one_members_sure_thing():
@@ -26,6 +28,23 @@ def test_a_heavy_watcher_does_not_outvote_two_light_ones():
     assert others > theirs
 
 
-def test_someone_who_drops_most_things_is_still_offered_what_draws_them():
-    drawn_to, indifferent = worth([[0.4, 0.01]], dud=0.6)
+@given(st.floats(0, 0.9), st.floats(0.05, 2), st.integers(1, 3))
+@example(0.6, 1, 1)
+def test_people_who_drop_most_things_are_still_offered_what_draws_them(dud, gain, members):
+    drawn_to, indifferent = worth([[0.4, 0.01]] * members, dud, gain)
     assert drawn_to > indifferent
+
+
+def test_nor_does_one_who_watches_a_hundred_times_as_much():
+    theirs, others = worth([[0.9, 0.5], [0.001, 0.006], [0.001, 0.006]])
+    assert others > theirs
+
+
+def test_watching_more_never_lessens_a_members_say():
+    def say(chance):
+        theirs, others = worth([[chance, 0], [0, 1e-4], [0, 1e-4]])
+        return theirs / others
+
+    says = np.array([say(chance) for chance in np.geomspace(1e-4, 1e-2, 9)])
+    assert says[-1] > says[0]
+    assert (says[1:] > 0.999 * says[:-1]).all()

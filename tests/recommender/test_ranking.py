@@ -15,7 +15,7 @@ from recommender.index import build_index, load_index, save_index
 from recommender.likeness import likeness
 from recommender.model.appraisal import appraise
 from recommender.model.files import load_model
-from recommender.model.viewer import Viewer
+from recommender.model.viewer import viewers_of
 from recommender.ranking import Ranker
 from recommender.rules import eligible
 from tests.recommender.made_up import TODAY, scoring, unscored
@@ -125,7 +125,7 @@ def test_favourites_steer_harder_than_a_few_titles_watched():
 
 def test_favourites_stay_favourites_when_titles_are_ticked_as_seen():
     def favourites(anime_list):
-        rows = Viewer(anime_list, INDEX.catalog, INDEX.shelf, MODEL.starter.crowd).favourites
+        rows = viewers_of([anime_list], INDEX.catalog, INDEX.shelf, MODEL.starter.crowd)[0].favourites
         return set(INDEX.catalog.ids[rows].tolist())
 
     chosen = dict.fromkeys((TORADORA, CLANNAD, YOUR_LIE), 9)
@@ -141,7 +141,7 @@ def test_taking_a_reason_off_the_list_makes_the_pick_less_likely():
         for pick in RANKER.rank([anime_list], Filters(), today=TODAY, count=10).picks:
             for franchise in catalog.franchise[catalog.rows(pick.because[0][:1])]:
                 both = (anime_list, anime_list.where(franchises != franchise))
-                viewers = [Viewer(one, catalog, INDEX.shelf, MODEL.starter.crowd) for one in both]
+                viewers = viewers_of(both, catalog, INDEX.shelf, MODEL.starter.crowd)
                 before, after = appraise(MODEL, INDEX, viewers, catalog.rows([pick.anime_id])).chance[:, 0]
                 lowered.append(after < before)
     assert np.mean(lowered) > 0.8

@@ -45,6 +45,14 @@ def test_a_missing_file_is_named(tmp_path):
 
 def test_an_array_of_the_wrong_shape_is_refused(tmp_path):
     with np.load(STARTER_PATH) as arrays:
-        np.savez(tmp_path / "model.npz", **{**arrays, "judge.centre": arrays["judge.centre"][:-1]})
+        np.savez(tmp_path / "model.npz", **{**arrays, "judges.0.first": arrays["judges.0.first"][:-1]})
     with pytest.raises(ModelFileError, match="not those that were saved"):
+        load_model(tmp_path / "model.npz")
+
+
+@pytest.mark.parametrize("count", [0, 1, 10**12, 1.5, "two"])
+def test_a_wrong_count_of_parts_is_refused(tmp_path, count):
+    with np.load(STARTER_PATH) as arrays:
+        np.savez(tmp_path / "model.npz", **{**arrays, "judges": np.array(count)})
+    with pytest.raises(ModelFileError, match="is damaged"):
         load_model(tmp_path / "model.npz")

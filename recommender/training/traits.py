@@ -1,0 +1,20 @@
+"""What the catalogue says of each title, as a prior for weights that few lists speak about."""
+
+import numpy as np
+
+from recommender.catalog import Catalog
+from recommender.model.arrays import Floats, Rows
+from recommender.model.shelf import catalog_traits, seasons_of
+from recommender.model.standing import Standing
+
+_SEASONS_APART = 3
+
+
+def describe(catalog: Catalog, standing: Standing, rows: Rows) -> Floats:
+    """These rows by centred traits: labels, nearness to seasons, standing and length."""
+    seasons, facts = seasons_of(catalog)[rows], catalog_traits(catalog, standing)[rows]
+    marks = np.arange(np.quantile(seasons, 0.08), seasons.max() + 1, _SEASONS_APART)
+    nearness = np.exp(-0.5 * ((seasons[:, None] - marks) / _SEASONS_APART) ** 2)
+    traits = np.hstack((0.5 * catalog.labels[rows], 0.5 * nearness, 0.3 * facts / (facts.std(axis=0) + 0.3)))
+    centred: Floats = (traits - traits.mean(axis=0)).astype(np.float32)
+    return centred
