@@ -34,16 +34,27 @@ def kill_when(settings, mal, tmp_path):
     return run
 
 
-async def test_a_refresh_carries_on_where_it_was_killed(kill_when, aniparty, settings, mal):
-    kills = (6, 60, 300)
-    for requests in kills:
-        await kill_when(lambda _, requests=requests: len(mal.requests) >= requests, "refresh")
-    assert aniparty("refresh").returncode == 0
-    # Each start repeats the three daily seasons, and at most the four that were in flight.
-    assert len(seasons_asked(mal)) - len(set(seasons_asked(mal))) <= 7 * len(kills)
+async def assert_filled(settings, mal):
     async with open_app(settings) as app:
         assert set((await app.library.ranker()).catalog.ids.tolist()) == set(mal.titles)
         assert not await app.catalog.is_loading()
+
+
+async def test_a_refresh_carries_on_where_it_was_killed(kill_when, aniparty, settings, mal):
+    # Titles have been stored by the first of these, however late the kill lands.
+    kills = ("2012-fall", "1995-fall", "1970-fall")
+    for season in kills:
+        await kill_when(lambda _, season=season: season in seasons_asked(mal), "refresh")
+    assert aniparty("refresh").returncode == 0
+    # Each start repeats the three daily seasons, and at most the four that were in flight.
+    assert len(seasons_asked(mal)) - len(set(seasons_asked(mal))) <= 7 * len(kills)
+    await assert_filled(settings, mal)
+
+
+async def test_a_refresh_killed_before_its_first_title_starts_again(kill_when, aniparty, settings, mal):
+    await kill_when(lambda _: mal.requests, "refresh")
+    assert aniparty("refresh").returncode == 0
+    await assert_filled(settings, mal)
 
 
 async def test_an_import_killed_while_writing_changes_nothing(kill_when, aniparty, settings, tmp_path):
