@@ -18,6 +18,7 @@ from scraper.http import HttpClient
 from scraper.lists import ListService
 from tests.standins.mal import CLIENT_ID, Fault, MalStandin
 from tests.standins.mal_pages import export_xml
+from tests.support.waiting import eventually
 
 ANN = parse_account("Ann")
 SOURCES = {"site": (None, ANN), "api": (CLIENT_ID, ANN), "anilist": (CLIENT_ID, parse_account("anilist:Ann"))}
@@ -44,6 +45,12 @@ async def get(source, open_lists):
 @pytest.fixture
 def short_pauses(monkeypatch):
     monkeypatch.setattr("scraper.limiter.PAUSES", (0.01, 40))
+
+
+@pytest.fixture
+def stopped_limiter(monkeypatch):
+    """No time passes for it, so a pause does not shrink and a spent burst does not come back."""
+    monkeypatch.setattr("scraper.limiter._now", lambda: 0.0)
 
 
 @pytest.mark.parametrize("length", [1, 300, 1000, 3001])
@@ -135,6 +142,7 @@ async def test_a_slow_reply_is_read_until_its_time_is_up(mal, get, monkeypatch):
     assert len((await get()).anime_list) == 5
 
 
+@pytest.mark.usefixtures("stopped_limiter")
 async def test_retry_after_is_obeyed(mal, get):
     mal.fail(Fault.TOO_MANY, retry_after=60)
     for _ in range(2):
@@ -193,13 +201,18 @@ async def test_a_host_that_is_not_listening_is_down():
             await ListService(http).get(ANN)
 
 
+@pytest.mark.usefixtures("stopped_limiter")
 async def test_five_lists_are_asked_for_before_any_arrives_at_the_default_rate(mal, open_lists):
     names = [f"member{number}" for number in range(5)]
     for name in names:
         mal.add_list(name, made_up(700))
-    mal.delay = 0.1
     lists = await open_lists(rate=2)
-    await asyncio.gather(*(lists.get(parse_account(name), "one asker") for name in names))
+    with mal.holding("offset=300"):
+        with mal.holding("offset=0"):
+            fetching = asyncio.gather(*(lists.get(parse_account(name), "one asker") for name in names))
+            await eventually(lambda: len(mal.requests) >= 5)
+        await eventually(lambda: len(mal.requests) >= 10)
+    await asyncio.wait_for(fetching, 60)
     assert [request.query["offset"] for request in mal.requests] == ["0"] * 5 + ["300"] * 5 + ["600"] * 5
 
 

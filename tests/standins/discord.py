@@ -12,6 +12,7 @@ import asyncio
 import json
 import re
 import time
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 
@@ -72,6 +73,7 @@ class FakeDiscord:
         self.gateway = Gateway(self)
         self._api = Api(self)
         self._faults = []
+        self._holds = {}  # event -> pattern
         self._change = asyncio.Event()
 
     async def __aenter__(self):
@@ -149,6 +151,17 @@ class FakeDiscord:
         """Hold such requests before they take effect, so that later ones overtake them."""
         self._faults.append(Fault(pattern, times, None, 0, seconds))
 
+    @contextmanager
+    def holding(self, pattern):
+        """Such requests are received, but take no effect until the block ends."""
+        released = asyncio.Event()
+        self._holds[released] = pattern
+        try:
+            yield
+        finally:
+            del self._holds[released]
+            released.set()
+
     def recover(self):
         self._faults.clear()
 
@@ -186,6 +199,8 @@ class FakeDiscord:
 
     async def _fault(self, request):
         line = f"{request.method} {request.path.removeprefix(PREFIX)}"
+        for released in [event for event, pattern in self._holds.items() if re.search(pattern, line)]:
+            await released.wait()
         fault = next((f for f in self._faults if f.times and re.search(f.pattern, line)), None)
         if fault is None:
             return None

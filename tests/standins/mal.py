@@ -10,6 +10,7 @@ import math
 import threading
 import time
 from collections import defaultdict
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from aiohttp import web
@@ -59,6 +60,7 @@ class MalStandin:
         self.online = None  # the names that users.php goes round, 20 at a time; by default everyone
         self._lists, self._names, self._private, self._rules = {}, {}, set(), []
         self._rendered = {}
+        self._holds = {}  # event -> match
         self._online_position = 0
         self.add_titles(titles, relations)
         for name, anime_list in (lists or {}).items():
@@ -87,6 +89,17 @@ class MalStandin:
 
     def recover(self):
         self._rules = []
+
+    @contextmanager
+    def holding(self, match=""):
+        """Requests that match, as in `fail`, are received but not answered until the block ends."""
+        released = asyncio.Event()
+        self._holds = self._holds | {released: match.lower()}
+        try:
+            yield
+        finally:
+            self._holds = {event: held for event, held in self._holds.items() if event is not released}
+            self._loop.call_soon_threadsafe(released.set)
 
     def received(self, part=""):
         return [request for request in self.requests if part.lower() in request.path.lower()]
@@ -153,11 +166,15 @@ class MalStandin:
 
     async def _handle(self, service, request, handler):
         seen = Received(service, request.path, dict(request.query), dict(request.headers), time.monotonic())
+        line = f"{service} {request.path_qs}".lower()
+        holds = [released for released, match in self._holds.items() if match in line]
         self.requests.append(seen)
         if request.path == "/error.json":
             await asyncio.Event().wait()
-        rule = self._rule_for(f"{service} {request.path_qs}".lower())
+        rule = self._rule_for(line)
         response = await self._answer(service, request, handler)
+        for released in holds:
+            await released.wait()
         await asyncio.sleep(seen.at + self.delay - time.monotonic())
         return await spoil(rule.fault, service, request, response, rule.retry_after) if rule else response
 

@@ -254,10 +254,10 @@ async def test_forget_leaves_no_trace_of_the_caller_and_keeps_everyone_else(bot,
 async def test_withdrawing_during_a_fetch_takes_effect_at_once(bot, discord, mal, asked, command, options):
     ann = discord.person("Ann")
     await ann.command("import", file=EXPORT, share=True)
-    mal.delay = 1
-    reply = await discord.person("Bob").command(asked, users=f"{ann.mention} Bea", wait=False)
-    await eventually(lambda: mal.requests)
-    await ann.command(command, **options)
+    with mal.holding():
+        reply = await discord.person("Bob").command(asked, users=f"{ann.mention} Bea", wait=False)
+        await eventually(lambda: mal.requests)
+        await ann.command(command, **options)
     await reply.answered.wait()
     assert not reply.message.embeds
     assert ann.mention not in all_rows(bot.app.db.path)

@@ -25,13 +25,14 @@ from tests.support.waiting import eventually
 async def test_mal_failing(
     start_bot, discord, mal, clock, monkeypatch, quick_retries, client_id, fault, truth
 ):
-    if fault is Fault.HANG:
-        monkeypatch.setattr(http, "REPLY_SECONDS", 0.5)
     ann = discord.person("Ann")
     async with start_bot(mal_client_id=client_id):
         await ann.command("link", name="Aki")
         mal.fail(fault)
-        message = (await ann.command("recommend", users=f"{ann.mention} Bea")).message
+        with monkeypatch.context() as patch:
+            if fault is Fault.HANG:
+                patch.setattr(http, "REPLY_SECONDS", 0.5)
+            message = (await ann.command("recommend", users=f"{ann.mention} Bea")).message
         assert "Bea" in message.content
         assert truth in message.content
         assert not message.embeds
@@ -43,9 +44,9 @@ async def test_mal_failing(
 
 async def test_a_command_gives_up_but_its_fetch_goes_on(bot, discord, mal, monkeypatch):
     monkeypatch.setattr(members, "COMMAND_SECONDS", 0.2)
-    mal.delay = 1
     ann = discord.person("Ann")
-    message = (await ann.command("recommend", users="Aki")).message
+    with mal.holding():
+        message = (await ann.command("recommend", users="Aki")).message
     assert "Aki's list did not arrive within" in message.content
     monkeypatch.undo()
     await ann.click(message, "Try again")
@@ -65,11 +66,11 @@ async def test_while_mal_is_down_an_old_copy_serves_with_its_age(bot, discord, m
 
 @pytest.mark.parametrize("code", [None, 4000])
 async def test_the_gateway_dropping_during_a_command(bot, discord, mal, code):
-    mal.delay = 0.3
     ann = discord.person("Ann")
-    reply = await ann.command("recommend", users="Aki", wait=False)
-    await discord.until(lambda: reply.acknowledged_at)
-    await discord.gateway.drop(code)
+    with mal.holding():
+        reply = await ann.command("recommend", users="Aki", wait=False)
+        await discord.until(lambda: reply.acknowledged_at)
+        await discord.gateway.drop(code)
     await discord.until(lambda: discord.gateway.connected and reply.message.anime_ids)
     assert "Page 2" in (await ann.click(reply.message, "Next")).text
     assert discord.gateway.logins == 1
@@ -95,11 +96,11 @@ async def test_discord_refusing_the_picks(bot, discord, status, times, code, tru
 
 
 async def test_the_message_deleted_while_fetching(bot, discord, mal):
-    mal.delay = 0.3
     ann = discord.person("Ann")
-    reply = await ann.command("recommend", users="Aki", wait=False)
-    await discord.until(lambda: reply.original)
-    reply.original.deleted = True
+    with mal.holding():
+        reply = await ann.command("recommend", users="Aki", wait=False)
+        await discord.until(lambda: reply.original)
+        reply.original.deleted = True
     [message] = await discord.until(discord.messages)
     assert "Page 2" in (await ann.click(message, "Next")).text
 

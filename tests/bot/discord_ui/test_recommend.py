@@ -1,6 +1,6 @@
 import asyncio
 import gc
-import time
+from collections import Counter
 
 import discord as discord_py
 import pytest
@@ -12,8 +12,10 @@ from data.lists import Status
 from data.sample.load import sample_lists, sample_titles
 from data.store.people import ImportedList, PeopleStore
 from data.store.results import ResultStore
+from scraper import limiter
 from tests.standins.mal import CLIENT_ID, Fault
 from tests.support.database import full_disk
+from tests.support.waiting import eventually
 
 TITLES = {title.anime_id: title for title in sample_titles()}
 LISTS = sample_lists()
@@ -222,13 +224,13 @@ async def test_names_show_as_typed_and_nobody_is_pinged(bot, discord, mal):
 
 
 async def test_lists_are_fetched_together_and_without_waiting_for_the_deferral(bot, discord, mal):
-    mal.delay = 0.5
-    discord.delay("callback", 1)
-    reply = await discord.person("Ann").command("recommend", users="Aki Bea Cy Dee Eli")
-    began = [request.at for request in mal.requests]
-    assert len(began) == 5
-    assert max(began) - min(began) < mal.delay
-    assert time.monotonic() - max(began) > time.perf_counter() - reply.acknowledged_at + mal.delay
+    with mal.holding(), discord.holding("callback"):
+        reply = await discord.person("Ann").command("recommend", users="Aki Bea Cy Dee Eli", wait=False)
+        await eventually(lambda: len({request.path for request in mal.requests}) == 5)
+        assert not reply.acknowledged_at
+    await discord.until(lambda: reply.answered_at)
+    assert reply.message.anime_ids
+    assert len(mal.requests) == 5
 
 
 async def test_the_seventh_fetching_command_in_a_minute_waits(bot, discord, clock):
@@ -243,33 +245,45 @@ async def test_the_seventh_fetching_command_in_a_minute_waits(bot, discord, cloc
     assert (await ann.command("recommend", users="Aki")).message.embeds
 
 
-async def test_one_persons_flood_does_not_hold_up_another(start_bot, discord, mal):
-    flooder = discord.person("Flo")
+async def test_one_persons_flood_does_not_hold_up_another(start_bot, discord, mal, monkeypatch):
+    now, asked, acquire = 0.0, Counter(), limiter.Limiter.acquire
+
+    async def counting(self, errand):
+        asked.update(errand.askers)
+        await acquire(self, errand)
+
+    monkeypatch.setattr(limiter, "_now", lambda: now)
+    monkeypatch.setattr(limiter.Limiter, "acquire", counting)
+    flooder, ann = discord.person("Flo"), discord.person("Ann")
     async with start_bot(mal_rate=10):
         for command in range(20):
             names = " ".join(f"name{command}x{n}" for n in range(MAX_MEMBERS))
             await flooder.command("recommend", users=names, wait=False)
         await discord.until(lambda: all(each.acknowledged_at for each in discord.exchanges.values()))
-        sent_before = len(mal.requests)
-        reply = await discord.person("Ann").command("recommend", users="Aki Bea")
-        last_of_anns = max(n for n, request in enumerate(mal.requests) if "name" not in request.path)
+        await eventually(lambda: asked[flooder.id] > 100 and len(mal.requests) == limiter.BURST)
+        reply = await ann.command("recommend", users="Aki Bea", wait=False)
+        await eventually(lambda: asked[ann.id] == 2)
+        now += 0.25  # time for two more requests
+        await discord.until(lambda: reply.answered_at)
     assert reply.message.embeds
-    assert last_of_anns - sent_before < 20  # behind the flood, it would be over a hundred
+    assert sorted(request.path.split("/")[2] for request in mal.requests[limiter.BURST :]) == ["Aki", "Bea"]
 
 
 async def test_many_people_at_once_are_all_answered_and_nothing_of_theirs_is_kept(bot, discord):
+    def nothing_is_kept():
+        gc.collect()
+        kept = (discord_py.ui.View, discord_py.Interaction, discord_py.Message, discord_py.Embed)
+        return not any(
+            type(each) in kept and getattr(each, "client", bot) is bot for each in gc.get_objects()
+        )
+
     discord.check_schema = False
     people = [discord.person(f"Person {n}") for n in range(40)]
     replies = await asyncio.gather(*(person.command("recommend", users="Aki Bea") for person in people))
     await asyncio.gather(*(each.person.click(each.message, "Next") for each in replies))
     assert all("Page 2" in each.text for each in replies)
     await bot.finish_answers(5)
-    await asyncio.sleep(0.05)
-    gc.collect()
-    kept = (discord_py.ui.View, discord_py.Interaction, discord_py.Message, discord_py.Embed)
-    assert not [
-        each for each in gc.get_objects() if type(each) in kept and getattr(each, "client", bot) is bot
-    ]
+    await eventually(nothing_is_kept, seconds=10)
     assert len(bot.users) <= 2
 
 

@@ -20,6 +20,7 @@ from tests.bot.discord_ui.party.steps import (
     stored,
 )
 from tests.support.database import locked
+from tests.support.waiting import eventually
 
 
 def seen_by(*names):
@@ -104,10 +105,11 @@ async def test_going_private_during_a_fetch_gives_nothing_away(bot, discord, mal
     cy = await importing(discord, "Cy", share=True)
     board = await gather(aki, cy)
     clock.advance(minutes=11)
-    mal.delay = 0.5
-    click = await aki.click(board, "Show picks", wait=False)
-    await asyncio.sleep(0.2)
-    await cy.command("import", share=False)
+    mal.requests.clear()
+    with mal.holding():
+        click = await aki.click(board, "Show picks", wait=False)
+        await eventually(lambda: mal.requests)
+        await cy.command("import", share=False)
     await discord.until(lambda: click.answered_at and board.anime_ids)
     assert cy.mention not in reasons(board)
 
@@ -174,15 +176,20 @@ async def test_no_picks_until_every_list_is_had_or_left_out(bot, discord, mal, c
 
 
 async def test_a_slow_fetch_says_so_and_a_click_meanwhile_counts(bot, discord, mal, clock, monkeypatch):
+    async def bea_has_joined():
+        parties = await bot.app.db.fetch_all("SELECT * FROM parties")
+        return any(str(bea.id) in repr(tuple(row)) for row in parties)
+
     aki, bea = await linked(discord, "Aki", "Bea")
     board = await gather(aki)
     join = board.control("Join")
     monkeypatch.setattr(party_board, "SLOW_SECONDS", 0.1)
     clock.advance(minutes=11)
-    mal.delay = 0.5
-    await aki.click(board, "Show picks")
-    assert "Fetching" in board.content
-    await bea.click(board, join)
+    with mal.holding():
+        await aki.click(board, "Show picks")
+        assert "Fetching" in board.content
+        await bea.click(board, join, wait=False)
+        await eventually(bea_has_joined)
     await discord.until(lambda: board.anime_ids)
     assert bea.mention in board.content
     assert not seen_by("Bea") & set(board.anime_ids)
