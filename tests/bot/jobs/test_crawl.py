@@ -1,5 +1,6 @@
 import asyncio
 import logging
+import signal
 import subprocess
 from collections import Counter
 from contextlib import suppress
@@ -188,13 +189,16 @@ async def test_after_kill_9_it_carries_on_and_no_name_is_on_disk(app, mal, setti
     mal.delay = 0.003
     kills = (7, 45, 62)
     for requests in kills:
+        # However late the kill lands, the crawl gets no more than two lists further.
+        mal.fail(Fault.HANG, match="animelist", after=requests + 1 - len(mal.received("animelist")))
         process = await asyncio.create_subprocess_exec(
             ANIPARTY, "crawl", env=safe_environment(settings.data_dir, mal), stderr=subprocess.DEVNULL
         )
         while len(mal.received("animelist")) < requests and process.returncode is None:  # noqa: ASYNC110
             await asyncio.sleep(0.001)
         process.kill()
-        await process.wait()
+        assert await process.wait() == -signal.SIGKILL
+        mal.recover()
         assert integrity(settings.database_path) == "ok"
     await crawl(app)
     assert (await CrawlStore(app.db).holders())[GEM] == ENOUGH_LISTS

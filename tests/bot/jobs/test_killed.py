@@ -14,9 +14,16 @@ from data.tables.catalog import write_catalog
 from data.titles import Title
 from tests.support.app import ANIPARTY, safe_environment, store_sample
 from tests.support.crowd import crowd_lists, crowd_titles
-from tests.support.database import integrity
+from tests.support.database import integrity, locked
 from tests.support.jobs import seasons_asked
 from tests.support.waiting import eventually
+
+# An import's last statement then never ends, so that no kill can come after its commit.
+NEVER_COMMIT = """
+CREATE TRIGGER endless AFTER UPDATE OF imported_at ON catalog_state BEGIN
+    SELECT count(*) FROM titles a, titles b, titles c, titles d;
+END
+"""
 
 
 @pytest.fixture
@@ -26,8 +33,10 @@ def kill_when(settings, mal, tmp_path):
         process = await asyncio.create_subprocess_exec(
             ANIPARTY, *arguments, env=environment, cwd=tmp_path, stdout=DEVNULL, stderr=DEVNULL
         )
-        await eventually(lambda: condition(psutil.Process(process.pid)))
-        process.kill()
+        try:
+            await eventually(lambda: condition(psutil.Process(process.pid)))
+        finally:
+            process.kill()
         assert await process.wait() == -signal.SIGKILL
         assert integrity(settings.database_path) == "ok"
 
@@ -52,7 +61,8 @@ async def test_a_refresh_carries_on_where_it_was_killed(kill_when, aniparty, set
 
 
 async def test_a_refresh_killed_before_its_first_title_starts_again(kill_when, aniparty, settings, mal):
-    await kill_when(lambda _: mal.requests, "refresh")
+    with mal.holding():
+        await kill_when(lambda _: mal.requests, "refresh")
     assert aniparty("refresh").returncode == 0
     await assert_filled(settings, mal)
 
@@ -61,6 +71,7 @@ async def test_an_import_killed_while_writing_changes_nothing(kill_when, anipart
     async with open_app(settings) as app:
         await store_sample(app)
         before = await app.catalog.everything()
+        await app.db.execute(NEVER_COMMIT)
     titles = [Title(100_000 + number, f"Show {number}", image_url="x" * 4000) for number in range(8000)]
     write_catalog(titles, tmp_path / "big.parquet")
     log = settings.database_path.with_name("aniparty.db-wal")
@@ -68,6 +79,7 @@ async def test_an_import_killed_while_writing_changes_nothing(kill_when, anipart
     await kill_when(lambda _: log.exists() and log.stat().st_size > 10**6, "import", "catalog", "big.parquet")
     async with open_app(settings) as app:
         assert await app.catalog.everything() == before
+        await app.db.execute("DROP TRIGGER endless")
         assert aniparty("import", "catalog", "big.parquet").returncode == 0
         assert await app.catalog.count() == len(before) + len(titles)
 
@@ -78,7 +90,8 @@ async def test_a_killed_retrain_leaves_a_model_that_loads(kill_when, aniparty, s
         await TrainingListStore(app.db).add(crowd_lists(600))
 
     for condition in (psutil.Process.children, lambda _: settings.layer_path.exists()):
-        await kill_when(condition, "train")
+        with locked(settings.database_path):  # the command cannot note its result and end before the kill
+            await kill_when(condition, "train")
         async with open_app(settings) as app:
             assert len((await app.library.ranker()).catalog.ids) == len(crowd_titles())
     assert aniparty("train").returncode == 0
