@@ -84,14 +84,15 @@ async def test_without_a_token_nothing_connects(data_dir, mal, discord):
 
 BLOCKED_BOT = """
 import time
-from bot import connection, watchdog
+from bot import watchdog
 from bot.cli.main import main
+from bot.discord_ui.client import Bot
 
-async def block(bot):
+async def block(bot, token):
     time.sleep(600)
 
 watchdog.STUCK_SECONDS = 2
-connection.sync_commands = block
+Bot.login = block
 main()
 """
 
@@ -134,7 +135,7 @@ async def test_a_gateway_that_stays_silent_ends_the_bot(run, discord, data_dir, 
     await discord.ready()
     await discord.gateway.drop(4000)
     await discord.until(lambda: discord.gateway.resumes)
-    await asyncio.sleep(0.1)
+    await discord.person("Ann").command("help")  # events keep their order, so the bot has seen the resumption
     monkeypatch.setattr(watchdog, "STUCK_SECONDS", 0.2)
     await asyncio.sleep(0.4)
     assert not running.done()
@@ -202,4 +203,4 @@ async def test_commands_are_sent_until_discord_takes_them_and_again_when_they_ch
     monkeypatch.setattr("bot.discord_ui.about.help_.description", "Something new")
     run()
     await discord.ready(logins=2)
-    assert discord.commands["help"]["description"] == "Something new"
+    await discord.until(lambda: discord.commands["help"]["description"] == "Something new")

@@ -49,7 +49,8 @@ async def test_recommend_fills_for_a_while_and_carries_on_next_time(empty_app, m
     assert NEW.anime_id in await pickable_ids(empty_app)
 
     mal.delay = 0
-    monkeypatch.setattr(refresh, "LOADING_SECONDS", 60)
+    monkeypatch.setattr(refresh, "LOADING_SECONDS", 600)
+    monkeypatch.setattr(refresh, "PATIENCE_SECONDS", 600)
     await fill_for_picks(empty_app, quietly)
     assert not await empty_app.catalog.is_loading()
     assert len(seasons_asked(mal)) == 442

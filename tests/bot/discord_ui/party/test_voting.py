@@ -23,6 +23,7 @@ from tests.bot.discord_ui.party.steps import (
     refusal,
     schedule,
 )
+from tests.support.waiting import eventually
 
 FRIDAY = datetime(2027, 1, 15, 19, tzinfo=UTC)
 
@@ -274,8 +275,8 @@ async def test_a_cancelled_poll_is_never_counted(start_bot, discord):
         board = await picks_for(aki)
         poll = await open_poll(aki, board)
         discord.delay("POST .*/expire", 5)
-        cancel = await aki.click(board, "Cancel vote", wait=False)
-        await discord.until(lambda: cancel.acknowledged_at)
+        await aki.click(board, "Cancel vote", wait=False)
+        await eventually(lambda: any(request.path.endswith("/expire") for request in discord.requests))
     discord.close_poll(poll)
     async with start_bot() as bot:
         await tend(bot)
