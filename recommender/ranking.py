@@ -49,7 +49,9 @@ class Ranker:
         rough = rough_worth([viewers[place] for place in voters], pool, self.catalog, self._index.shelf)
         rows = self._shortlist(pool, rough, count)
         appraisal = appraise(self._model, self._index, viewers, rows)
-        order = self._one_per_franchise(rows, group_worth(Appraisal(*(part[voters] for part in appraisal))))
+        order = self._one_per_franchise(
+            rows, group_worth(Appraisal._make(part[voters] for part in appraisal))
+        )
         is_few, order = len(order) < FEW_PICKS, order[: count + LOOK_AHEAD]
         order = order[varied_order(likeness(rows[order], rows[order], self._index), count)]
         picks = self._picks(viewers[: len(lists)], rows[order], appraisal.predicted[:, order])
@@ -125,7 +127,7 @@ class Ranker:
 
     def _picks(self, viewers: Sequence[Viewer], rows: Rows, predicted: Floats) -> tuple[Pick, ...]:
         ids, crowd = self.catalog.ids[rows], self._model.starter.crowd
-        because = [reasons(viewer, rows, self._index, crowd) for viewer in viewers]
+        because = list(zip(*reasons(viewers, rows, self._index, crowd), strict=True)) or [()] * len(rows)
         planned_by, seen_by = [list[int]() for _ in rows], [list[int]() for _ in rows]
         for member, viewer in enumerate(viewers):
             entries = positions(viewer.anime_list.ids, ids)
@@ -136,7 +138,7 @@ class Ranker:
             Pick(
                 anime_id,
                 tuple(scores[place]),
-                tuple(member[place] for member in because),
+                because[place],
                 tuple(planned_by[place]),
                 tuple(seen_by[place]),
             )

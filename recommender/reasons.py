@@ -1,10 +1,12 @@
 """Finds the titles that a member liked and that did most to bring a pick up."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from recommender.index import Index
-from recommender.likeness import likeness
-from recommender.model.arrays import Rows, first_of_each
+from recommender.likeness import likeness_vectors
+from recommender.model.arrays import Floats, Rows, first_of_each
 from recommender.model.model import Crowd
 from recommender.model.opinions import Outcome
 from recommender.model.viewer import Viewer
@@ -15,14 +17,23 @@ _MOST_LIKED = 200
 _LEAST_LIKENESS = 0.25
 
 
-def reasons(viewer: Viewer, picks: Rows, index: Index, crowd: Crowd) -> list[tuple[int, ...]]:
-    """For each pick, up to two ids. It is better to give none than a weak one."""
+def reasons(
+    viewers: Sequence[Viewer], picks: Rows, index: Index, crowd: Crowd
+) -> list[list[tuple[int, ...]]]:
+    """For each member and pick, up to two ids. It is better to give none than a weak one."""
+    vectors = likeness_vectors(picks, index)
+    return [_own_reasons(viewer, picks, vectors, index, crowd) for viewer in viewers]
+
+
+def _own_reasons(
+    viewer: Viewer, picks: Rows, vectors: Floats, index: Index, crowd: Crowd
+) -> list[tuple[int, ...]]:
     catalog, shelf = index.catalog, index.shelf
     entries = _liked_entries(viewer, index)
     if not len(entries):
         return [()] * len(picks)
     liked, slots, columns = viewer.rows[entries], viewer.slots[entries], shelf.column[picks]
-    alike = likeness(picks, liked, index)
+    alike = vectors @ likeness_vectors(liked, index).T
     # Where the linear model knows both titles, its weight is the liked one's part in the pick's score.
     # Elsewhere the model itself goes by likeness.
     weights = crowd.linear.gains.counts.take(slots, axis=0).take(columns, axis=1).T

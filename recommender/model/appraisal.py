@@ -7,12 +7,14 @@ import numpy as np
 
 from recommender.index import Index
 from recommender.likeness import likeness
-from recommender.model.arrays import Floats, Rows
+from recommender.model.arrays import Floats, Mask, Rows
+from recommender.model.candidates import Candidates
 from recommender.model.habits import Habits
 from recommender.model.judge import Judge
 from recommender.model.model import Layer, Model
 from recommender.model.network import sigmoid, softmax
 from recommender.model.opinions import GAINS, Outcome
+from recommender.model.second_opinion import with_second_opinion
 from recommender.model.viewer import Viewer
 
 
@@ -23,22 +25,28 @@ class Appraisal(NamedTuple):
     gain: Floats  # expected if they watch it, from 0 to 2
     dud: Floats  # the chance that they then drop or dislike it
     predicted: Floats  # their score
+    is_short: Mask  # by member alone: whether their list is a short one
 
 
 def appraise(model: Model, index: Index, viewers: Sequence[Viewer], rows: Rows) -> Appraisal:
-    verdicts = np.stack([_verdict(model.starter.judges, viewer.evidence(rows)) for viewer in viewers])
+    candidates, starter = Candidates.of(rows, index.catalog, index.shelf), model.starter
+    verdicts = np.stack([_verdict(starter.judges, viewer.evidence(candidates)) for viewer in viewers])
     outcomes = softmax(verdicts[..., 2:])
     scales = np.array([(viewer.opinions.mean, viewer.opinions.spread) for viewer in viewers], np.float32)
     predicted = (scales[:, :1] + scales[:, 1:] * verdicts[..., 1]).clip(1, 10)
+    judged = np.stack((sigmoid(verdicts[..., 0]), outcomes @ GAINS, outcomes[..., Outcome.DUD]), axis=1)
+    readings = [viewer.reading for viewer in viewers]
+    chance, gain, dud = with_second_opinion(judged, readings, rows, index, starter.specialists).swapaxes(0, 1)
     for member, viewer in enumerate(viewers):
         if len(favourites := viewer.favourites):
-            verdicts[member, :, 0] += _pull_of_favourites(favourites, rows, index)
-    appraisal = Appraisal(sigmoid(verdicts[..., 0]), outcomes @ GAINS, outcomes[..., Outcome.DUD], predicted)
+            drawn = chance[member] * np.exp(_pull_of_favourites(favourites, rows, index))
+            chance[member] = drawn / (drawn + (1 - chance[member]))
+    appraisal = Appraisal(chance, gain, dud, predicted, np.array([one.is_short for one in readings]))
     return appraisal if model.layer is None else with_layer(appraisal, model.layer, index, viewers, rows)
 
 
 def _verdict(judges: Sequence[Judge], evidence: Floats) -> Floats:
-    verdict: Floats = np.mean([judge.decide(judge.ponder(evidence)) for judge in judges], axis=0)
+    verdict: Floats = np.add.reduce([judge.decide(judge.ponder(evidence)) for judge in judges]) / len(judges)
     return verdict
 
 

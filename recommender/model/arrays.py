@@ -81,6 +81,11 @@ def best_first(values: Floats, count: int) -> Rows:
     return top[np.argsort(-values[top], kind="stable")]
 
 
+def of_length(vectors: Floats, length: float = 1) -> Floats:
+    scaled: Floats = vectors * (length / np.sqrt(np.einsum("ij,ij->i", vectors, vectors) + 1e-6))[:, None]
+    return scaled
+
+
 def first_of_each(groups: Rows) -> Rows:
     """The positions at which each value first occurs, in order."""
     return np.sort(np.unique(groups, return_index=True)[1])

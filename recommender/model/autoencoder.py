@@ -6,7 +6,7 @@ import numpy as np
 
 from recommender.model.arrays import Floats
 from recommender.model.matrix import Matrix
-from recommender.model.network import Blocks
+from recommender.model.network import Blocks, times
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +22,7 @@ class Encoder:
         return np.hstack((sums[:, 1:].reshape(len(sums), -1), censuses))
 
     def run(self, sums: Floats, censuses: Floats, trace: list[tuple[Floats, Floats]] | None = None) -> Floats:
-        return self.blocks.run(sums[:, 0] + self.beside_watched(sums, censuses) @ self.mix, trace)
+        return self.blocks.run(sums[:, 0] + times(self.beside_watched(sums, censuses), self.mix), trace)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,12 +31,10 @@ class Autoencoder:
 
     franchises: Matrix  # slots by width
     encoder: Encoder
-    watching: Matrix  # width by columns
-    liking: Matrix  # likewise, but it reads only the first of the width
-    biases: Floats  # of watching and of liking, by columns
+    heads: tuple[Matrix, ...]  # each is width by columns, and may read only the first of the width
+    biases: Floats  # heads by columns
 
     def run(self, sums: Floats, censuses: Floats) -> Floats:
-        """Lists by two by columns: the log odds of watching, and the liking."""
+        """Lists by heads by columns. The first head gives the log odds of watching."""
         hidden = self.encoder.run(sums, censuses)
-        liking = hidden[:, : len(self.liking.counts)] @ self.liking.dense
-        return np.stack((hidden @ self.watching.dense, liking), axis=1) + self.biases
+        return np.stack([hidden[:, : len(head.counts)] @ head.dense for head in self.heads], 1) + self.biases

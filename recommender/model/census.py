@@ -51,10 +51,9 @@ def entry_classes(anime_list: AnimeList, of_titles: Rows) -> Rows:
     return classes
 
 
-def census(classes: Rows) -> Floats:
-    """The logarithm of each class's count, then the list's length in two ways that suit short lists."""
-    counts = np.bincount(classes.ravel(), minlength=_CLASSES)
-    counts[0], watched = 0, int(counts[_STATUS:_SCORE].sum())
-    return np.concatenate(
-        (0.3 * np.log1p(counts), (np.log1p(watched) / 2 - 2, 4 / (watched + 4))), dtype="f4"
-    )
+def censuses(classes: Rows, owners: Rows, list_count: int) -> Floats:
+    """By list: the logarithm of each class's count, then the length in two ways that suit short lists."""
+    cells = (classes + _CLASSES * owners[:, None]).ravel()
+    counts = np.bincount(cells, minlength=list_count * _CLASSES).reshape(list_count, _CLASSES)
+    counts[:, 0], watched = 0, counts[:, _STATUS:_SCORE].sum(axis=1, keepdims=True)
+    return np.hstack((0.3 * np.log1p(counts), np.log1p(watched) / 2 - 2, 4 / (watched + 4)), dtype="f4")

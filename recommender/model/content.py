@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +15,6 @@ from recommender.model.matrix import Matrix
 _WORD = re.compile(r"[a-z]{3,}")
 _CREDIT = re.compile(r"\[written by mal rewrite\]|\(source:[^)]*\)")
 _LENGTHS = (1, 6, 14, 27, 60)
-# The weight of one fact, where all of a synopsis together weighs 1.
-FACT_WEIGHT = 0.45
 
 
 def length_class(title: Title) -> str:
@@ -30,11 +29,18 @@ def studio_key(name: str) -> str:
 
 def terms(title: Title) -> list[str]:
     """Facts have a colon, which sets them apart from the synopsis's words."""
+    kinds = sorted(
+        {
+            *(f"label:{label.lower()}" for label in title.labels),
+            f"source:{(title.source or '').lower()}",
+            f"length:{length_class(title)}",
+        }
+    )
     facts = {
-        *(f"label:{label.lower()}" for label in title.labels),
+        *kinds,
+        # A fantasy from a light novel draws other people than its two halves would suggest.
+        *map("+".join, combinations(kinds, 2)),
         *(f"studio:{studio_key(studio)}" for studio in title.studios),
-        f"source:{(title.source or '').lower()}",
-        f"length:{length_class(title)}",
     }
     words = _WORD.findall(_CREDIT.sub("", f"{title.title} {title.synopsis or ''}".lower()))
     return sorted(facts.union(word.removesuffix("s") for word in words))
@@ -45,6 +51,7 @@ class Vocabulary:
     """Frozen at training, so that a new title needs none."""
 
     terms: NDArray[np.str_]
+    fact_weight: Floats  # where all of a synopsis together weighs 1; 0 for a word
     rarity: Floats  # of a word; 0 for a fact
 
     def read(self, titles: Sequence[Title]) -> list[tuple[list[int], Floats]]:
@@ -55,8 +62,7 @@ class Vocabulary:
             places = [position[term] for term in terms(title) if term in position]
             rarity = self.rarity[places]
             # The floor keeps the few words of a one-line synopsis from being taken too seriously.
-            length = max(float(rarity @ rarity), 200) ** 0.5
-            read.append((places, np.where(rarity > 0, rarity / length, np.float32(FACT_WEIGHT))))
+            read.append((places, self.fact_weight[places] + rarity / max(float(rarity @ rarity), 200) ** 0.5))
         return read
 
 
@@ -66,6 +72,8 @@ class Content:
 
     vocabulary: Vocabulary
     by_term: Matrix
+    # Columns by dimensions: from the autoencoders' answers to the direction in which they rise.
+    by_column: Matrix
 
     def embed(self, read: Sequence[tuple[list[int], Floats]]) -> Floats:
         taste = np.zeros((len(read), len(self.by_term.steps)), np.float32)

@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from recommender.model.arrays import Floats, Mask, Rows
-from recommender.model.opinions import Opinions
+from recommender.model.arrays import Floats, Rows
+from recommender.model.opinions import Reactions
 
 CHANNELS = 5
 # Scores for several parts of a franchise say more than one does, but they are far from independent.
@@ -24,7 +24,7 @@ class Habits:
     certainty: Floats  # of the liking: 0 where the list gives no opinion, 1 for a score on the main title
 
     @classmethod
-    def of(cls, entry_slots: Rows, opinions: Opinions, entry_weights: Floats) -> Self:
+    def of(cls, entry_slots: Rows, opinions: Reactions, entry_weights: Floats) -> Self:
         """`entry_slots` is -1 for a title that the model does not know."""
         known = entry_slots >= 0
         slots, place = np.unique(entry_slots[known], return_inverse=True)
@@ -49,9 +49,6 @@ class Habits:
         certainty = np.sqrt(np.minimum(judged, _MOST_OPINIONS), dtype=np.float32)
         return cls(slots, np.array(channels, np.float32), certainty)
 
-    def where(self, keep: Mask) -> Self:
-        return type(self)(self.slots[keep], self.channels.compress(keep, axis=1), self.certainty[keep])
-
     @property
     def watched(self) -> Floats:
         watched: Floats = self.channels[0]
@@ -68,8 +65,12 @@ class Habits:
         interest: Floats = np.array([1, 0.35, 0.3], np.float32) @ self.channels[:3]
         return interest
 
-    @property
-    def levelled(self) -> Floats:
-        """The channels, such that a long list speaks louder, but not in proportion."""
-        watched, listed = (np.count_nonzero(self.watched) + 2) ** -0.25, (len(self.slots) + 2) ** -0.25
-        return self.channels * np.array([[watched], [watched], [listed], [watched], [watched]], np.float32)
+    def levelled(self, owners: Rows | None = None) -> Floats:
+        """The channels, such that a long list speaks louder, but not in proportion.
+
+        `owners` tells the lists apart, where these are the habits of several.
+        """
+        owners = np.zeros(len(self.slots), np.intp) if owners is None else owners
+        watched, listed = np.bincount(owners, self.watched), np.bincount(owners)
+        scales = (np.array((watched, watched, listed, watched, watched), np.float32) + 2) ** -0.25
+        return self.channels * scales.take(owners, axis=1)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from recommender.catalog import Catalog
-from recommender.model.arrays import Floats, Rows, positions
+from recommender.model.arrays import Floats, Mask, Rows, positions
 from recommender.model.opinions import Opinions
 from recommender.model.shelf import Shelf
 
@@ -21,6 +21,13 @@ class History:
         self._franchise_audience = np.bincount(self._place, audience)
         # A franchise counts once, so its parts share one vote.
         self.share: Floats = (audience / self._franchise_audience[self._place]).astype(np.float32)
+        self.leads = np.empty_like(self.franchises)  # the best-known row of each that they watched
+        by_audience = audience.argsort()
+        self.leads[self._place[by_audience]] = self.rows[by_audience]
+
+    def by_franchise(self, values: Floats | Mask) -> Floats:
+        """The mean over each franchise's parts, by their shares."""
+        return np.bincount(self._place, self.share * values).astype(np.float32)
 
     def evidence(self, rows: Rows) -> Floats:
         """How they took to the other parts of each title's franchise: all zero if they have seen none."""
@@ -38,8 +45,8 @@ class History:
         evidence[:, followed] = (
             np.ones(len(rows)),
             np.log(np.bincount(place))[places],
-            np.bincount(place, self.share * self.liking)[places],
-            np.bincount(place, self.share * self.has_opinion)[places],
+            self.by_franchise(self.liking)[places],
+            self.by_franchise(self.has_opinion)[places],
             np.arcsinh((latest[places] - catalog.start_day[rows]).clip(-4000, 4000) / 200),
             np.log(smallest[places] / audience[rows]),
             np.log(self._franchise_audience[places] / audience[rows]),

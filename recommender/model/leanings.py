@@ -5,7 +5,8 @@ It needs only the catalogue, so it is what makes picks among new titles personal
 
 import numpy as np
 
-from recommender.model.arrays import Floats, Rows
+from recommender.model.arrays import Floats
+from recommender.model.candidates import Candidates
 from recommender.model.history import History
 from recommender.model.shelf import LABEL_PLACES, Shelf
 
@@ -23,7 +24,9 @@ class Leanings:
         rated = history.share * history.has_opinion
         rated_count, merit = float(rated.sum()), shelf.standing.score[rows] - 7.5
         beyond = history.liking - _LIKING_PER_POINT * merit
-        surprise = rated * (beyond - float(rated @ beyond) / (rated_count + 1))
+        # By watched title: how much more they liked it than its score on MAL suggests.
+        self.surprise = history.has_opinion * (beyond - float(rated @ beyond) / (rated_count + 1))
+        surprise = history.share * self.surprise
         merit -= float(rated @ merit) / (rated_count + 1)
         self.trust_in_scores = float((rated * merit) @ beyond) / (float(rated @ merit**2) + 4)
 
@@ -43,7 +46,7 @@ class Leanings:
         drawn = (shares @ taste - by_year @ shelf.taste_by_year) / (shares.sum(axis=1, keepdims=True) + 6)
         self._in_taste = np.vstack((drawn, surprise @ taste / (rated_count + 15)))
 
-    def evidence(self, rows: Rows) -> tuple[Floats, ...]:
-        facets = self._by_facet.take(self._shelf.facets.of_row.take(rows, axis=0).T, axis=1)
-        labels, in_taste = facets[:, :LABEL_PLACES], self._in_taste @ self._shelf.taste.take(rows, axis=0).T
+    def evidence(self, candidates: Candidates) -> tuple[Floats, ...]:
+        facets = self._by_facet.take(self._shelf.facets.of_row.take(candidates.rows, axis=0).T, axis=1)
+        labels, in_taste = facets[:, :LABEL_PLACES], self._in_taste @ candidates.taste.T
         return labels.sum(axis=1), labels.min(axis=1), labels.max(axis=1), *facets[:, LABEL_PLACES:], in_taste

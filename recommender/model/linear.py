@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from recommender.model.arrays import Floats, Rows
-from recommender.model.habits import Habits
 from recommender.model.matrix import Matrix
 
 _USUAL_PULL = 3
@@ -20,10 +19,10 @@ class Linear:
     to_tastes: Matrix
     from_tastes: Matrix
 
-    def evidence(self, habits: Habits, columns: Rows) -> Floats:
+    def evidence(self, slots: Rows, levelled: Floats, columns: Rows) -> Floats:
         """The pull on each column of what was watched, liked and planned: the broad part, then the rest."""
-        inputs = habits.levelled[:3]
-        whole = inputs @ self.gains.counts.take(habits.slots, axis=0).take(columns, axis=1).astype(np.float32)
-        broad = inputs @ self.to_tastes.dense[habits.slots] @ self.from_tastes.dense.take(columns, axis=1)
+        inputs = levelled[:3]
+        whole = inputs @ self.gains.counts.take(slots, axis=0).take(columns, axis=1).astype(np.float32)
+        broad = inputs @ self.to_tastes.dense[slots] @ self.from_tastes.dense.take(columns, axis=1)
         evidence: Floats = np.arcsinh(np.vstack((broad, whole - broad)) / _USUAL_PULL) * (columns >= 0)
         return evidence

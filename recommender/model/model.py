@@ -42,10 +42,19 @@ class Crowd:
     known: Known
     records: Matrix  # known titles by how often they were watched, liked and dropped
     linear: Linear
-    autoencoders: tuple[Autoencoder, ...]
+    twins: tuple[Autoencoder, ...]
     ratings: Ratings
     taste: Matrix  # slots by the dimensions of the taste space
     content: Content
+
+
+@dataclass(frozen=True, eq=False)
+class Specialists:
+    """Autoencoders for the best-known titles alone, whose heads give watching, gain and the risk of a dud."""
+
+    ids: Rows  # of their columns, which are the first of the crowd's
+    of_short_lists: Autoencoder
+    of_long_lists: Autoencoder
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +67,7 @@ class Starter:
     lineage: Lineage
     crowd: Crowd
     judges: tuple[Judge, ...]
+    specialists: Specialists
 
 
 @dataclass(frozen=True, eq=False)

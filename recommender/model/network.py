@@ -6,6 +6,8 @@ import numpy as np
 
 from recommender.model.arrays import Floats
 
+_FEW_VECTORS = 6
+
 
 @dataclass(frozen=True, eq=False)
 class Blocks:
@@ -18,13 +20,19 @@ class Blocks:
     def run(self, hidden: Floats, trace: list[tuple[Floats, Floats]] | None = None) -> Floats:
         """`trace` collects what training needs to work backwards."""
         for widen, bias, narrow in zip(self.widen, self.bias, self.narrow, strict=True):
-            wide = hidden @ widen
+            wide = times(hidden, widen)
             wide += bias
             np.maximum(wide, 0, out=wide)
             if trace is not None:
                 trace.append((hidden, wide))
-            hidden = hidden + wide @ narrow
+            hidden = hidden + times(wide, narrow)
         return hidden
+
+
+def times(vectors: Floats, matrix: Floats) -> Floats:
+    """A matrix product first repacks the matrix, which for a few vectors takes longer than the sums do."""
+    product: Floats = np.vecmat(vectors, matrix) if len(vectors) <= _FEW_VECTORS else vectors @ matrix
+    return product
 
 
 def sigmoid(logits: Floats) -> Floats:

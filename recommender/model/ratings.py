@@ -23,10 +23,13 @@ class Ratings:
         covariance = np.linalg.inv(weighed @ factors + np.eye(len(weighed), dtype=np.float32))
         return covariance @ (weighed @ (habits.liking - self.usual[habits.slots])), covariance
 
+    def liking(self, place: tuple[Floats, Floats], slots: Rows) -> Floats:
+        return self.usual[slots] + self.factors[slots] @ place[0]
+
     def evidence(self, place: tuple[Floats, Floats], slots: Rows) -> Floats:
         """The expected liking, the usual one, and two doubts: about the person, and in the title itself."""
-        factors, (mean, covariance) = self.factors[slots], place
+        factors, (_, covariance) = self.factors[slots], place
         doubt = np.einsum("ij,ij->i", factors @ covariance, factors)
-        kinds = (self.usual[slots] + factors @ mean, self.usual[slots], doubt**0.5, self.noise[slots] ** 0.5)
+        kinds = (self.liking(place, slots), self.usual[slots], doubt**0.5, self.noise[slots] ** 0.5)
         evidence: Floats = np.array(kinds) * (slots >= 0)
         return evidence

@@ -9,11 +9,14 @@ import numpy as np
 from data.lists import AnimeList
 from recommender.catalog import Catalog
 from recommender.model.arrays import Floats, Rows
-from recommender.model.census import census, entry_classes
+from recommender.model.autoencoder import Autoencoder
+from recommender.model.census import censuses, entry_classes
 from recommender.model.habits import Habits
 from recommender.model.model import Crowd
 from recommender.model.opinions import Opinions
 from recommender.model.shelf import Shelf
+
+LONGEST_SHORT_LIST = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +28,7 @@ class Reading:
     rows: Rows
     slots: Rows
     habits: Habits
+    levelled: Floats  # of the habits
     census: Floats
 
     @classmethod
@@ -36,15 +40,25 @@ class Reading:
         if not stored.all():  # titles that the catalogue still lacks count too, if the model knows them
             slots[~stored], _, weights[~stored] = crowd.known.lookup(anime_list.ids[~stored])
         classes = entry_classes(anime_list.where(stored), shelf.classes.take(rows[stored], axis=0))
-        return cls(anime_list, opinions, rows, slots, Habits.of(slots, opinions, weights), census(classes))
+        habits = Habits.of(slots, opinions, weights)
+        [census] = censuses(classes, np.zeros(len(classes), np.intp), 1)
+        return cls(anime_list, opinions, rows, slots, habits, habits.levelled(), census)
+
+    @property
+    def is_short(self) -> bool:
+        """Like a new account, or a handful of favourites."""
+        return len(self.rows) <= LONGEST_SHORT_LIST
 
 
-def ask_autoencoders(readings: Sequence[Reading], crowd: Crowd) -> Floats:
+def ask(autoencoder: Autoencoder, readings: Sequence[Reading]) -> Floats:
+    """Lists by heads by columns."""
+    sums = np.array([autoencoder.franchises.weigh(one.habits.slots, one.levelled) for one in readings])
+    return autoencoder.run(sums, np.array([one.census for one in readings]))
+
+
+def ask_twins(readings: Sequence[Reading], crowd: Crowd) -> Floats:
     """Lists by two by columns: their mean log odds of watching, and liking. A column of -1 reads zeros."""
-    shown = [(one.habits.slots, one.habits.levelled) for one in readings]
-    censuses = np.array([one.census for one in readings])
-    table = np.zeros((len(readings), 2, len(crowd.linear.gains.steps) + 1), np.float32)
-    for autoencoder in crowd.autoencoders:
-        sums = np.array([autoencoder.franchises.weigh(*one) for one in shown])
-        table[..., :-1] += autoencoder.run(sums, censuses)
-    return table / len(crowd.autoencoders)
+    table = np.zeros((len(readings), *np.add(crowd.twins[0].biases.shape, (0, 1))), np.float32)
+    for twin in crowd.twins:
+        table[..., :-1] += ask(twin, readings)
+    return table / len(crowd.twins)

@@ -1,29 +1,23 @@
 """How much of what aired around each season one member watches."""
 
-from functools import cache
-
 import numpy as np
 
 from recommender.model.arrays import Floats, Rows
 from recommender.model.history import History
-from recommender.model.shelf import Shelf
-
-_SPANS_IN_SEASONS = (0.5, 2.5, 10)
+from recommender.model.network import times
+from recommender.model.shelf import Shelf, season_nearness
 
 
 class Seasonal:
     """Every figure is relative to the member's own list, so none goes stale as the years pass."""
 
     def __init__(self, history: History, planned_rows: Rows, shelf: Shelf) -> None:
-        self._season, seasons = shelf.season, len(shelf.audience_by_season)
+        self._season, seasons = shelf.season, shelf.audience_near_season.shape[1]
         seen_seasons = shelf.season[history.rows]
         watched = np.bincount(seen_seasons, minlength=seasons).astype(np.float32)
         planned = np.bincount(shelf.season[planned_rows], minlength=seasons).astype(np.float32)
-        near = _nearness(seasons)
-        rates = (near @ watched + 0.3) / (near @ shelf.audience_by_season / 1e6 + 1)
         later = np.cumsum(watched[::-1])[::-1] - watched
         newest = np.flatnonzero(watched).max(initial=0)
-        self.rate: Floats = rates[1]  # titles watched for each million of audience
         # Whether they keep to the hits of those years, and how well they like them.
         facts = (
             np.log(shelf.standing.audience[history.rows]) - 12.5,
@@ -31,9 +25,13 @@ class Seasonal:
             history.liking,
         )
         sums = np.array([np.bincount(seen_seasons, fact, seasons) for fact in facts], np.float32)
+        near, audience = season_nearness(seasons), shelf.audience_near_season
+        watched_near = near @ watched
+        rates = (watched_near + 0.3) / audience
+        self.rate: Floats = rates[1]  # titles watched for each million of audience
         kinds = (
-            *(sums @ near[2] / (near[2] @ watched + 2)),
-            np.log(near[1] @ shelf.audience_by_season / 1e6 + 1),
+            *(times(sums, near[2]) / (watched_near[2] + 2)),
+            np.log(audience[1]),
             *np.log(rates),
             np.log1p(near[1] @ planned),
             np.log1p(later),
@@ -44,12 +42,3 @@ class Seasonal:
 
     def evidence(self, rows: Rows) -> Floats:
         return self._by_season.take(self._season[rows], axis=1)
-
-
-@cache
-def _nearness(seasons: int) -> Floats:
-    """For each span, how much each season says about each other."""
-    gaps = np.abs(np.arange(seasons)[:, None] - np.arange(seasons))
-    return np.array(
-        [np.exp(-0.5 * (gaps / span) ** 2) * (gaps < 5 * span) for span in _SPANS_IN_SEASONS], "f4"
-    )

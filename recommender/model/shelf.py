@@ -2,21 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from data.seasons import Season
 from data.titles import Title
 from recommender.catalog import KINDS, Catalog
-from recommender.model.arrays import Floats, Rows, positions
+from recommender.model.arrays import Floats, Rows, best_first, of_length, positions
 from recommender.model.census import title_classes
 from recommender.model.content import length_class, studio_key
 from recommender.model.model import Crowd
 from recommender.model.standing import Standing
 
 LABEL_PLACES = 8
+_LANDMARKS = 800
 _FIRST_SEASON = Season(1970, "winter").number
 _SEASONS = 4 * 100
+_SPANS_IN_SEASONS = (0.5, 2.5, 10)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,12 +45,23 @@ class Shelf:
     taste: Floats
     facets: Facets
     season: Rows  # from 0
-    audience_by_season: Floats
+    audience_near_season: Floats  # spans by seasons: in millions, plus one
     taste_by_year: Floats
+    landmarks: Rows  # the rows of the best-known starts
+    landmark_directions: Floats  # their tastes, at a length of 1
 
 
 def seasons_of(catalog: Catalog) -> Rows:
     return (catalog.season - _FIRST_SEASON).clip(0, _SEASONS - 1).astype(np.int16)
+
+
+@cache
+def season_nearness(seasons: int) -> Floats:
+    """For each span, how much each season says about each other."""
+    gaps = np.abs(np.arange(seasons)[:, None] - np.arange(seasons))
+    return np.array(
+        [np.exp(-0.5 * (gaps / span) ** 2) * (gaps < 5 * span) for span in _SPANS_IN_SEASONS], "f4"
+    )
 
 
 def build_facets(titles: Sequence[Title], catalog: Catalog, standing: Standing) -> Facets:
@@ -98,6 +112,7 @@ def build_shelf(
     flags = np.column_stack((places >= 0, column >= 0, slot >= 0, np.log(weight)))
     traits = np.hstack((records, flags, catalog_traits(catalog, standing)), dtype=np.float32)
     classes = title_classes(catalog, standing, season, places >= 0)
+    landmarks = best_first(standing.audience * catalog.is_start, min(_LANDMARKS, int(catalog.is_start.sum())))
     return Shelf(
         standing,
         slot,
@@ -108,8 +123,10 @@ def build_shelf(
         taste,
         facets,
         season,
-        audience_by_season,
+        season_nearness(len(audience_by_season)) @ audience_by_season / 1e6 + 1,
         taste_by_year,
+        landmarks,
+        of_length(taste[landmarks]),
     )
 
 

@@ -1,5 +1,6 @@
 """One member's list against the shelf: the evidence that the judges weigh for each title."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,12 +8,14 @@ import numpy as np
 from data.lists import AnimeList, Status
 from recommender.catalog import Catalog
 from recommender.model.arrays import Floats, Rows
+from recommender.model.candidates import Candidates
 from recommender.model.history import History
 from recommender.model.leanings import Leanings
 from recommender.model.model import Crowd
-from recommender.model.network import sigmoid
-from recommender.model.opinions import Outcome
-from recommender.model.reading import Reading, ask_autoencoders
+from recommender.model.neighbours import Neighbours
+from recommender.model.network import sigmoid, times
+from recommender.model.opinions import HIDDEN_SHARE, Outcome
+from recommender.model.reading import Reading, ask_twins
 from recommender.model.seasonal import Seasonal
 from recommender.model.shelf import Shelf
 
@@ -26,14 +29,17 @@ class Viewer:
         self, reading: Reading, by_column: Floats, catalog: Catalog, shelf: Shelf, crowd: Crowd
     ) -> None:
         self.anime_list, self.opinions = reading.anime_list, reading.opinions
-        self.rows, self.slots, self._habits = reading.rows, reading.slots, reading.habits
+        self.reading, self.rows, self.slots = reading, reading.rows, reading.slots
         self._by_column, self._shelf, self._crowd = by_column, shelf, crowd
-        self._place = crowd.ratings.place(self._habits)
+        self._place = crowd.ratings.place(reading.habits)
         self.history = History(self.rows, self.opinions, catalog, shelf)
         planned = self.rows[(self.rows >= 0) & ~self.opinions.watched]
         self._seasonal = Seasonal(self.history, planned, shelf)
         self._leanings = Leanings(self.history, shelf)
-        self._summary = self._summarise(catalog, len(self._habits.slots), len(planned))
+        # The directions of taste in which the twins expect more, which hold for titles they never met too.
+        self._drawn_to = times(by_column[:, :-1], crowd.content.by_column.dense)
+        self._neighbours = Neighbours(self.history, self._surprise(), self._landmark_chances(), shelf)
+        self._summary = self._summarise(catalog, len(reading.habits.slots), len(planned))
 
     @property
     def favourites(self) -> Rows:
@@ -69,16 +75,34 @@ class Viewer:
         )
         return np.array(summary, np.float32)
 
-    def evidence(self, rows: Rows) -> Floats:
+    def _surprise(self) -> Floats:
+        """By watched franchise: their liking beyond the score model's, or else beyond the score on MAL."""
+        history, slots = self.history, self._shelf.slot[self.history.leads]
+        expected = self._crowd.ratings.liking(self._place, slots) * history.by_franchise(history.has_opinion)
+        beyond_mal = history.by_franchise(self._leanings.surprise)
+        return np.where(slots >= 0, history.by_franchise(history.liking) - expected, beyond_mal)
+
+    def _landmark_chances(self) -> Floats:
+        """Of having watched each, roughly."""
+        shelf, rows = self._shelf, self._shelf.landmarks
+        by_audience = -np.expm1(
+            -self._seasonal.rate[shelf.season[rows]] * shelf.standing.audience[rows] / 1e6
+        )
+        by_crowd = sigmoid(self._by_column[0, shelf.column[rows]] - math.log(HIDDEN_SHARE))
+        return np.where(shelf.column[rows] >= 0, by_crowd, by_audience)
+
+    def evidence(self, candidates: Candidates) -> Floats:
         """Rows by kinds of evidence."""
-        columns = self._shelf.column[rows]
+        rows, columns = candidates.rows, self._shelf.column[candidates.rows]
         kinds = (
             self._by_column.take(columns, axis=1),
-            self._crowd.linear.evidence(self._habits, columns),
+            self._drawn_to @ candidates.taste.T,
+            self._neighbours.evidence(candidates),
+            self._crowd.linear.evidence(self.reading.habits.slots, self.reading.levelled, columns),
             self._crowd.ratings.evidence(self._place, self._shelf.slot[rows]),
             self._shelf.traits.take(rows, axis=0).T,
             self._seasonal.evidence(rows),
-            *self._leanings.evidence(rows),
+            *self._leanings.evidence(candidates),
             self.history.evidence(rows),
             np.broadcast_to(self._summary[:, None], (len(self._summary), len(rows))),
         )
@@ -92,7 +116,7 @@ class Viewer:
 def viewers_of(lists: Sequence[AnimeList], catalog: Catalog, shelf: Shelf, crowd: Crowd) -> list[Viewer]:
     """Together, because the autoencoders take little longer over many lists than over one."""
     readings = [Reading.of(one, catalog, shelf, crowd) for one in lists]
-    answers = zip(readings, ask_autoencoders(readings, crowd), strict=True)
+    answers = zip(readings, ask_twins(readings, crowd), strict=True)
     return [Viewer(reading, by_column, catalog, shelf, crowd) for reading, by_column in answers]
 
 

@@ -64,7 +64,7 @@ def gather_people(lists: Sequence[TrainingList], catalog: Catalog) -> list[Perso
 
 
 def a_few_watched(person: Person, random: np.random.Generator, among: Mask | bool = True) -> Mask:
-    """Up to a dozen entries, like a new account or a handful of favourites."""
+    """Fewer than a dozen entries, like a new account or a handful of favourites."""
     chosen = np.zeros(len(person.rows), np.bool_)
     chosen[random.permutation(np.flatnonzero(person.opinions.watched & among))[: random.integers(12)]] = True
     return chosen

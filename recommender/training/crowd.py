@@ -6,21 +6,24 @@ from dataclasses import replace
 import numpy as np
 
 from data.titles import Title
-from recommender.model.arrays import Floats, Mask, Rows
+from recommender.model.arrays import Rows
+from recommender.model.autoencoder import Autoencoder
 from recommender.model.census import title_classes
-from recommender.model.content import Content
 from recommender.model.matrix import Matrix
 from recommender.model.model import Crowd
 from recommender.model.shelf import Shelf, build_facets, build_shelf, seasons_of
 from recommender.model.standing import Standing
 from recommender.training.autoencoder import AutoencoderTrainer
 from recommender.training.corpus import Layout, Person
+from recommender.training.designs import TWIN, Design
 from recommender.training.linear import fit_linear
-from recommender.training.puzzles import Pupil
+from recommender.training.puzzles import PuzzleSetter
 from recommender.training.ratings import fit_ratings
 from recommender.training.records import count_records
-from recommender.training.taste import choose_vocabulary, fit_content, fit_taste
+from recommender.training.taste import TasteTrainer
 from recommender.training.traits import describe
+
+_TRAIT_WEIGHT = 0.5
 
 
 class CrowdTrainer:
@@ -30,33 +33,42 @@ class CrowdTrainer:
         self._layout, self.catalog = layout, (catalog := layout.catalog)
         self._standing = standing = Standing.of(catalog)
         self._facets = build_facets(titles, catalog, standing)
-        self._vocabulary = choose_vocabulary([titles[row] for row in layout.slot_rows])
-        self._read = self._vocabulary.read(titles)
         self._rates = count_records(people, catalog, standing).watch_rate
-        self._traits = describe(catalog, standing, np.concatenate((layout.slot_rows, layout.column_rows)))
+        self._taste = TasteTrainer(titles, layout, standing, self._rates)
+        traits = describe(catalog, standing, np.concatenate((layout.slot_rows, layout.column_rows)))
+        self._traits = traits[: len(layout.slot_rows)], traits[len(layout.slot_rows) :]
+        self._people, self._habits = people, [layout.habits(person) for person in people]
         classes = title_classes(catalog, standing, seasons_of(catalog), layout.is_known)
-        self._pupils = [Pupil.of(person, layout, classes) for person in people]
+        self.setter = PuzzleSetter(people, layout, classes)
 
-    def pupils(self, who: Rows) -> list[Pupil]:
-        return [self._pupils[one] for one in who]
+    def twin(self, seed: int) -> AutoencoderTrainer:
+        return AutoencoderTrainer(TWIN, self._traits, self._rates[self._layout.column_rows], seed)
 
-    def autoencoder(self, seed: int) -> AutoencoderTrainer:
-        return AutoencoderTrainer(self._layout, self._traits, self._rates, seed)
+    def specialist(self, design: Design, taste: Matrix, seed: int) -> AutoencoderTrainer:
+        """It is told each title's place in the taste space, and so starts from what the twins found."""
+        layout = self._layout
+        tastes = taste.dense, taste.dense[layout.slot[layout.column_rows]]
+        of_slots, of_columns = (
+            np.column_stack((_TRAIT_WEIGHT * traits, places, np.ones(len(places), np.float32)))
+            for traits, places in zip(self._traits, tastes, strict=True)
+        )
+        return AutoencoderTrainer(design, (of_slots, of_columns), self._rates[layout.column_rows], seed)
 
-    def fit(self, who: Rows) -> Crowd:
-        """All but the autoencoders, which go on learning from one round to the next."""
-        layout, pupils = self._layout, self.pupils(who)
-        people, habits = [one.person for one in pupils], [one.habits for one in pupils]
-        records = count_records(people, self.catalog, self._standing)
-        taste = fit_taste(people, layout, records.watch_rate, self._standing.terms)
+    def fit_taste(self, twins: Sequence[Autoencoder]) -> Matrix:
+        return self._taste.fit_taste(twins)
+
+    def fit(self, who: Rows, twins: Sequence[Autoencoder], taste: Matrix) -> Crowd:
+        """The twins are given, since they go on learning from one round to the next."""
+        layout = self._layout
+        people, habits = [self._people[one] for one in who], [self._habits[one] for one in who]
         return Crowd(
             known=layout.known(),
-            records=Matrix.of(records.table[layout.is_known]),
+            records=Matrix.of(count_records(people, self.catalog, self._standing).table[layout.is_known]),
             linear=fit_linear(people, habits, layout),
-            autoencoders=(),
-            ratings=fit_ratings(habits, np.hstack((self._traits[: len(taste.counts)], taste.dense))),
+            twins=tuple(twins),
+            ratings=fit_ratings(habits, np.hstack((self._traits[0], taste.dense))),
             taste=taste,
-            content=self._fit_content(taste.dense, np.ones(len(layout.slot_rows), np.bool_)),
+            content=self._taste.fit_content(taste.dense, layout.is_known),
         )
 
     def as_of(self, crowd: Crowd, last_day: int) -> tuple[Crowd, Shelf]:
@@ -67,14 +79,7 @@ class CrowdTrainer:
             is_kept = is_old & np.append(old_slots, True)[layout.slot]
             records = replace(crowd.records, counts=crowd.records.counts[is_kept[layout.is_known]])
             known = replace(layout, is_known=layout.is_known & is_kept).known()
-            content = self._fit_content(crowd.taste.dense, old_slots)
+            content = self._taste.fit_content(crowd.taste.dense, is_kept)
             crowd = replace(crowd, known=known, records=records, content=content)
-        described = crowd.content.embed(self._read)
+        described = crowd.content.embed(self._taste.read)
         return crowd, build_shelf(self.catalog, self._standing, self._facets, described, crowd)
-
-    def _fit_content(self, taste: Floats, slots: Mask) -> Content:
-        rows = self._layout.slot_rows[slots]
-        # The taste of a little-watched franchise is mostly noise.
-        trust = self._rates[rows] / (self._rates[rows] + 0.15)
-        read = [self._read[row] for row in rows]
-        return fit_content(self._vocabulary, read, taste[slots], trust)

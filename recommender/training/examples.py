@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from recommender.catalog import Catalog
 from recommender.model.arrays import Floats, Mask, Rows
+from recommender.model.candidates import Candidates
 from recommender.model.model import Crowd
 from recommender.model.opinions import HIDDEN_SHARE
 from recommender.model.shelf import Shelf
@@ -107,7 +108,8 @@ def _answer(
     scores = np.where(person.opinions.scored[entries], person.anime_list.scores[entries], np.nan)
     liking[: len(entries)] = (scores - viewer.opinions.mean) / viewer.opinions.spread
     shift = np.log(share / HIDDEN_SHARE * watched_chance / chance[kept]).astype(np.float32)
-    return Examples(viewer.evidence(rows[kept]).astype(np.float16, order="C"), shift, outcome, liking)
+    evidence = viewer.evidence(Candidates.of(rows[kept], catalog, view.shelf))
+    return Examples(evidence.astype(np.float16, order="C"), shift, outcome, liking)
 
 
 def _hide(person: Person, catalog: Catalog, random: np.random.Generator) -> _Question:

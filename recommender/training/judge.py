@@ -14,7 +14,7 @@ from recommender.training.descent import Adam, new_blocks, noise, weights_of, wo
 from recommender.training.examples import Examples, join
 
 WIDTH, DEPTH, EPOCHS, BATCH = 64, 2, 4, 2048
-RATE, DECAY = 6e-3, 0.1
+RATE, DECAY = 3e-3, 0.02
 _FEWEST_STEPS = 300
 _BATCHES_PER_DRAW = 32
 

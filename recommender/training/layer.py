@@ -23,7 +23,8 @@ from recommender.training.linear import fit_gains
 
 _SHARES = [(new, old) for new in (0.2, 0.4, 0.6) for old in (0, 0.15, 0.3)]
 _MOST_HELD_BACK = 500
-_ROUNDS = 3
+# With fewer, the luck of what is hidden drowns the little that a layer adds to a good starter.
+_ROUNDS = 8
 _DISCOUNT = 1 / np.log2(np.arange(10) + 2)
 # A gain smaller than this many standard errors may be luck.
 _MARGIN = 2
@@ -61,7 +62,7 @@ def train_layer(
     shown = [one for one in people if not _is_held_back(one)]
     layout = lay_out(shown, index.catalog)
     progress("Fitting the local layer")
-    linear = fit_gains(shown, layout)
+    linear = fit_gains(shown, [layout.habits(one) for one in shown], layout)
     last_day = max(one.fetched_on for one in lists).toordinal()
     # A title too new to have been fitted has a column of zeros, which must not be read as "nobody wants it".
     known = layout.known()

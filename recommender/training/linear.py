@@ -21,7 +21,7 @@ _BROAD_TASTES = 48
 
 def fit_linear(people: Sequence[Person], habits: Sequence[Habits], layout: Layout) -> Linear:
     """The broad tastes are the directions in which people's interests differ most."""
-    gains = fit_gains(people, layout)
+    gains = fit_gains(people, habits, layout)
     weighed = [
         one.interest * np.float32(person.weight**0.5) for one, person in zip(habits, people, strict=True)
     ]
@@ -31,27 +31,26 @@ def fit_linear(people: Sequence[Person], habits: Sequence[Habits], layout: Layou
     return Linear(gains, Matrix.of((tastes / spread).T.copy()), Matrix.of((tastes * spread) @ gains.counts))
 
 
-def fit_gains(people: Sequence[Person], layout: Layout) -> Matrix:
+def fit_gains(people: Sequence[Person], habits: Sequence[Habits], layout: Layout) -> Matrix:
     """Each column is fitted to the lists that were collected after it aired, and to no others."""
     slots, columns = len(layout.slot_rows), len(layout.column_rows)
     gram, moments = np.zeros((slots, slots), np.float32), np.zeros((slots, columns), np.float32)
     weights = np.zeros((slots, columns), np.float32)
     column_days = layout.catalog.start_day[layout.column_rows]
-    newest_first = sorted(people, key=lambda person: -person.settled_day)
-    cohorts = [
-        list(cohort) for _, cohort in groupby(newest_first, lambda one: one.settled_day // _COHORT_DAYS)
-    ]
-    next_days = [cohort[-1].settled_day for cohort in cohorts[1:]] + [0]
+    days = [person.settled_day for person in people]
+    newest_first = sorted(range(len(people)), key=lambda one: -days[one])
+    cohorts = [list(cohort) for _, cohort in groupby(newest_first, lambda one: days[one] // _COHORT_DAYS)]
+    next_days = [days[cohort[-1]] for cohort in cohorts[1:]] + [0]
     for cohort, next_day in zip(cohorts, next_days, strict=True):
         for chunk in chunks(cohort):
             inputs, targets = np.zeros((len(chunk), slots), "f4"), np.zeros((len(chunk), columns), "f4")
-            for place, person in enumerate(chunk):
-                habits, (entries, watched) = layout.habits(person), layout.watched_columns(person)
-                inputs[place, habits.slots] = habits.interest * person.weight**0.5
+            for place, one in enumerate(chunk):
+                person, (entries, watched) = people[one], layout.watched_columns(people[one])
+                inputs[place, habits[one].slots] = habits[one].interest * person.weight**0.5
                 targets[place, watched] = person.opinions.gains[entries] * person.weight**0.5
             gram += inputs.T @ inputs
             moments += inputs.T @ targets
-        due = np.flatnonzero((column_days > next_day) & (column_days <= cohort[-1].settled_day))
+        due = np.flatnonzero((column_days > next_day) & (column_days <= days[cohort[-1]]))
         if len(due):
             penalised = gram + np.diag(_PENALTY + _PENALTY_BY_USE * np.diag(gram))
             inverse = linalg.inv(penalised, overwrite_a=True, assume_a="pos")

@@ -55,7 +55,7 @@ def fit_ratings(habits: Sequence[Habits], traits: Floats) -> Ratings:
         grams, pulls, overall = _place_people(
             parts, means / variance[:, None], seconds / variance[:, None, None]
         )
-        # Turning the space so that people are a unit normal again saves dozens of rounds.
+        # Turning the space so that people are a unit normal again is a step that the turns alone make slowly.
         back = np.linalg.cholesky(overall / len(habits))
         turn = np.linalg.inv(back)
         grams, pulls = turn @ grams @ turn.T, pulls @ turn.T

@@ -1,6 +1,5 @@
-"""The taste space, in which franchises with the same fans lie close, and the map into it from content."""
+"""The taste space, in which franchises with the same fans lie close, and the maps into it."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,68 +7,81 @@ from scipy import linalg
 from scipy.sparse import csr_array
 
 from data.titles import Title
-from recommender.model.arrays import Floats
-from recommender.model.content import Content, Vocabulary, terms
+from recommender.model.arrays import Floats, Mask, Rows, of_length
+from recommender.model.autoencoder import Autoencoder
+from recommender.model.content import Content
 from recommender.model.matrix import Matrix
 from recommender.model.shelf import seasons_of
-from recommender.training.corpus import Layout, Person, chunks
+from recommender.model.standing import Standing
+from recommender.training.corpus import Layout
+from recommender.training.vocabulary import choose_vocabulary
 
 DIMENSIONS = 48
-_MOST_WORDS = 4000
-_CONTENT_PENALTY = 1.5
+_CONTENT_PENALTY = 0.5
+# What a genre means drifts, and the titles to be placed are newer than any that were learnt from.
+_FADING_SEASONS = 40
+_SEASONS_APART = 6
+_STEPS_PER_DEVIATION = 8
 
 
-def fit_taste(people: Sequence[Person], layout: Layout, watch_rates: Floats, standing: Floats) -> Matrix:
-    """Factors what people watched beyond what their years of watching, and fame, explain.
+class TasteTrainer:
+    """Age and fame are set aside throughout. Otherwise every new hit would look alike."""
 
-    Otherwise the space would mostly sort titles by age and audience, and every new hit would look alike.
-    """
-    slots = len(layout.slot_rows)
-    years = seasons_of(layout.catalog)[layout.slot_rows] / 4
-    bins, place = np.unique(years.astype(int), return_inverse=True)
-    near = np.exp(-0.5 * ((years[:, None] - bins - 0.4) / 1.2) ** 2).astype(np.float32)
-    rates, days = watch_rates[layout.slot_rows], layout.catalog.start_day[layout.slot_rows]
-    gram = np.zeros((slots, slots), np.float32)
-    for chunk in chunks(people):
-        watched, liking = np.zeros((2, len(chunk), slots), np.float32)
-        for row, person in enumerate(chunk):
-            habits = layout.habits(person)
-            watched[row, habits.slots], liking[row, habits.slots] = habits.watched, habits.liking
-        offered = rates * (days <= np.array([person.settled_day for person in chunk])[:, None])
-        expected = 1 - np.exp(-offered * ((watched @ near + 0.1) / (offered @ near + 0.1))[:, place] * 1.2)
-        beyond = (
-            (watched + 0.3 * liking - expected) * (offered > 0) / np.sqrt(watched.sum(1, keepdims=True) + 20)
-        )
-        gram += beyond.T @ beyond
-    spread = np.sqrt(np.diag(gram) + 0.05)
-    gram /= np.outer(spread, spread)
-    fame = np.linalg.qr(standing[layout.slot_rows])[0]
-    gram -= fame @ (fame.T @ gram)
-    gram -= (gram @ fame) @ fame.T
-    count = min(DIMENSIONS, slots)
-    strengths, factors = linalg.eigh(gram, subset_by_index=(slots - count, slots - 1), overwrite_a=True)
-    factors *= np.sqrt(strengths.clip(0)) ** 0.7
-    return Matrix.of(factors / (np.linalg.norm(factors, axis=1, keepdims=True) + 1e-6))
+    def __init__(self, titles: Sequence[Title], layout: Layout, standing: Standing, rates: Floats) -> None:
+        self._layout, self._seasons = layout, (seasons := seasons_of(layout.catalog))
+        self._vocabulary = choose_vocabulary([titles[row] for row in layout.slot_rows])
+        self.read = self._vocabulary.read(titles)
+        # The taste of a little-watched franchise is mostly noise.
+        self._trust = rates / (rates + 0.1)
+        known = seasons[layout.slot_rows]
+        marks = np.arange(np.quantile(known, 0.02), known.max() + _SEASONS_APART, _SEASONS_APART)
+        nearness = np.exp(-0.5 * ((seasons[:, None] - marks) / _SEASONS_APART) ** 2)
+        self._age_and_fame = np.hstack((standing.terms, nearness), dtype=np.float32)
+
+    def fit_taste(self, twins: Sequence[Autoencoder]) -> Matrix:
+        """The main directions in which the twins' vectors for franchises differ."""
+        layout, rows = self._layout, self._layout.slot_rows
+        columns = layout.column[rows]
+        read = np.hstack([one.franchises.dense for one in twins])
+        found = np.vstack([one.heads[0].dense for one in twins]).T[columns] * (columns >= 0)[:, None]
+        vectors, aside = np.hstack((read / read.std(), found / found.std())), self._age_and_fame[rows]
+        vectors -= aside @ (_regression(aside, self._trust[rows]) @ vectors)
+        scatter = (vectors.T * self._trust[rows]) @ vectors
+        strongest = (len(scatter) - DIMENSIONS, len(scatter) - 1)
+        return Matrix.of(of_length(vectors @ linalg.eigh(scatter, subset_by_index=strongest)[1]))
+
+    def fit_content(self, taste: Floats, is_known: Mask) -> Content:
+        """From the rows that are known, and no others."""
+        maps = self._by_term(taste, is_known), self._by_column(taste, is_known)
+        return Content(self._vocabulary, *(Matrix.of(one, _STEPS_PER_DEVIATION) for one in maps))
+
+    def _by_term(self, taste: Floats, is_known: Mask) -> Floats:
+        """A ridge regression over one title for each franchise, solved in its dual form."""
+        slots = np.flatnonzero(is_known[self._layout.slot_rows])
+        rows = self._layout.slot_rows[slots]
+        places, values = zip(*(self.read[row] for row in rows), strict=True)
+        parts = (np.concatenate(values), np.concatenate(places), np.cumsum([0, *map(len, places)]))
+        inputs = csr_array(parts, shape=(len(rows), len(self._vocabulary.terms)))
+        kernel = inputs @ inputs.T.toarray()
+        kernel += self._age_and_fame[rows] @ self._age_and_fame[rows].T
+        kernel[np.diag_indices(len(rows))] += _CONTENT_PENALTY / self._weights(rows)
+        by_term: Floats = inputs.T @ linalg.solve(kernel, taste[slots], overwrite_a=True, assume_a="pos")
+        return by_term
+
+    def _by_column(self, taste: Floats, is_known: Mask) -> Floats:
+        rows = self._layout.column_rows
+        inputs = np.hstack((taste[self._layout.slot[rows]], self._age_and_fame[rows]))
+        weights = np.zeros(len(rows), np.float32)
+        weights[is_known[rows]] = self._weights(rows[is_known[rows]])
+        return _regression(inputs, weights)[:DIMENSIONS].T.copy()
+
+    def _weights(self, rows: Rows) -> Floats:
+        ages = self._seasons[rows].max(initial=0) - self._seasons[rows]
+        weights: Floats = self._trust[rows] * np.exp(-ages / np.float32(_FADING_SEASONS))
+        return weights
 
 
-def choose_vocabulary(titles: Sequence[Title]) -> Vocabulary:
-    counts = Counter(term for title in titles for term in terms(title))
-    common = [term for term, count in counts.most_common() if count >= 3]
-    facts = [term for term in common if ":" in term]
-    words = [term for term in common if ":" not in term and counts[term] < len(titles) / 5][:_MOST_WORDS]
-    rarity = [0.0] * len(facts) + [np.log(len(titles) / counts[word]) for word in words]
-    return Vocabulary(np.array(facts + words, np.str_), np.array(rarity, np.float32))
-
-
-def fit_content(
-    vocabulary: Vocabulary,
-    read: Sequence[tuple[list[int], Floats]],
-    taste: Floats,
-    weights: Floats,
-) -> Content:
-    """A ridge regression over one title for each franchise, solved in its dual form."""
-    places, values = zip(*read, strict=True)
-    parts = (np.concatenate(values), np.concatenate(places), np.cumsum([0, *map(len, places)]))
-    inputs = csr_array(parts, shape=(len(read), len(vocabulary.terms))).toarray()
-    kernel = inputs @ inputs.T + np.diag(_CONTENT_PENALTY / weights)
-    return Content(vocabulary, Matrix.of(inputs.T @ linalg.solve(kernel, taste, assume_a="pos")))
+def _regression(inputs: Floats, weights: Floats) -> Floats:
+    """The matrix that turns any targets into their weighted least-squares coefficients."""
+    weighed = inputs.T * weights
+    return np.linalg.solve(weighed @ inputs + 0.05 * np.eye(len(weighed), dtype=np.float32), weighed)

@@ -6,11 +6,13 @@ from recommender.groups import group_worth
 from recommender.model.appraisal import Appraisal
 
 
-def worth(chance, dud=0.05, gain=1):
+def worth(chance, dud=0.05, gain=1, is_short=False):
     """Members by titles."""
     chance = np.array(chance, np.float32)
     same = np.ones_like(chance)
-    return group_worth(Appraisal(chance, same * gain, same * np.array(dud), 8 * same))
+    return group_worth(
+        Appraisal(chance, same * gain, same * np.array(dud), 8 * same, np.full(len(chance), is_short))
+    )
 
 
 def test_a_title_for_all_beats_one_members_sure_thing():
@@ -23,6 +25,19 @@ def test_what_one_member_would_dislike_is_held_back():
     assert keen < mild
 
 
+def test_risk_costs_less_where_a_list_is_short():
+    (risky, safe), (risky_if_short, safe_if_short) = (
+        worth([[0.2, 0.1]], dud=[0.14, 0.04], is_short=is_short) for is_short in (False, True)
+    )
+    assert risky < safe
+    assert risky_if_short > safe_if_short
+
+
+def test_risk_costs_more_in_a_large_group_than_in_a_pair():
+    in_a_pair, in_eight = (np.divide(*worth([[0.3, 0.3]] * size, dud=[0.15, 0.05])) for size in (2, 8))
+    assert 1 > in_a_pair > in_eight
+
+
 def test_a_heavy_watcher_does_not_outvote_two_light_ones():
     theirs, others = worth([[0.9, 0.5], [0.01, 0.06], [0.01, 0.06]])
     assert others > theirs
@@ -33,6 +48,13 @@ def test_a_heavy_watcher_does_not_outvote_two_light_ones():
 def test_people_who_drop_most_things_are_still_offered_what_draws_them(dud, gain, members):
     drawn_to, indifferent = worth([[0.4, 0.01]] * members, dud, gain)
     assert drawn_to > indifferent
+
+
+@given(st.floats(0.01, 0.4), st.floats(0.05, 2), st.integers(1, 3))
+@example(0.3, 0.5, 1)
+def test_of_two_titles_otherwise_alike_the_safer_comes_first(dud, gain, members):
+    safer, riskier = worth([[0.1, 0.1, *[0.5] * 5]] * members, [dud, dud + 0.05, *[0.01] * 5], gain)[:2]
+    assert safer > riskier
 
 
 def test_nor_does_one_who_watches_a_hundred_times_as_much():

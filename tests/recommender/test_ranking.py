@@ -108,8 +108,13 @@ def test_a_shorter_result_is_the_start_of_a_longer_one():
 
 
 def test_picks_follow_taste_even_without_scores():
+    # Both pick from one pool, or one could be handed the very titles that the other is measured by.
+    franchise = INDEX.catalog.franchise
+    listed = franchise[INDEX.catalog.rows(np.append(LISTS["Bea"].ids, LISTS["Cy"].ids))]
+    pool = INDEX.catalog.ids[~np.isin(franchise, listed)].tolist()
+
     def closeness(name, owner):
-        picks = ranked([unscored(LISTS[name])], count=10)
+        picks = ranked([unscored(LISTS[name])], count=10, among=pool)
         return likeness(INDEX.catalog.rows(picks), INDEX.catalog.rows(LISTS[owner].ids), INDEX).mean()
 
     assert closeness("Bea", "Bea") > closeness("Cy", "Bea")

@@ -9,6 +9,7 @@ from recommender.catalog import build_catalog
 from recommender.training.corpus import Layout, gather_people
 from recommender.training.crowd import CrowdTrainer
 from recommender.training.examples import examine, join
+from tests.recommender.training.made_up_crowd import fitted_crowd
 from tests.support.crowd import FIRST_ID, crowd_titles
 
 # A list's summary ends the evidence, and starts with the logarithm of how many titles were shown.
@@ -28,9 +29,7 @@ def test_what_was_watched_is_thinned_only_where_the_judge_can_see_that_the_list_
     catalog = build_catalog(titles, [])
     people, everyone = gather_people(lists, catalog), np.arange(len(lists))
     trainer = CrowdTrainer(titles, Layout.of(people, catalog), people)
-    autoencoder = trainer.autoencoder(0).fit(trainer.pupils(everyone), 1)
-    crowd = replace(trainer.fit(everyone), autoencoders=(autoencoder,))
-    examples = join(examine(trainer, crowd, people[:10], seed=0))
+    examples = join(examine(trainer, fitted_crowd(trainer, everyone), people[:10], seed=0))
     is_short, is_watched = examples.evidence[:, LOG_OF_SHOWN] < np.log(20), examples.outcome >= 0
     assert is_watched[is_short].mean() > 0.7
     assert is_watched[~is_short].mean() < 0.6

@@ -55,7 +55,8 @@ def test_a_list_is_no_evidence_against_titles_that_aired_after_it():
     layout = Layout.of(newer, catalog)
     columns = layout.column[catalog.rows(sorted(late))]
     alone, mixed = (
-        fit_gains(people, layout).dense for people in (newer, newer + gather_people(older, catalog))
+        fit_gains(people, [layout.habits(one) for one in people], layout).dense
+        for people in (newer, newer + gather_people(older, catalog))
     )
     assert alone[:, columns].any()
     assert (alone[:, columns] == mixed[:, columns]).all()
