@@ -8,12 +8,15 @@ from recommender.model.appraisal import Appraisal
 from recommender.model.arrays import Floats
 
 # How far the members' voices are levelled: at 0 a heavy watcher's is louder, at 1 all are the same.
-LEVELLING = 0.23
+LEVELLING = 0.2
 # However much someone watches, they have no more say than this many middling members.
 _MOST_SAY = 2
-# What a dud costs, where a liked title gains 1 and a loved one 2. It is less where the picks are well known
-# and safer as it is: for a short list, and for a group. A larger group has fewer of those left to see.
-DUD_COST_ALONE, DUD_COST_IF_SHORT, DUD_COST_IN_A_PAIR = 5.2, 2.9, 1.17
+# What a dud costs, where a liked title gains 1 and a loved one 2. A larger group has fewer of the well-known
+# and safe titles left to see, so the cost rises with the root of its size.
+DUD_COST_IN_A_PAIR = 1.22
+# Someone alone has nobody to enjoy what they do not, so more is asked before a title is offered to them. It
+# is less for a short list, whose picks are well known and safer as it is.
+DUD_COST_ALONE, DUD_COST_IF_SHORT = 5.2, 2.9
 # Past this chance of a dud for any one member, a title is held back however much the others want it.
 TOLERATED_RISK = 0.5
 _MOST_CHARGED_RISK = 0.15
@@ -24,8 +27,11 @@ _TOP = 10
 _UNSHOWN_SHARE = 0.4
 
 
-def group_worth(appraisal: Appraisal) -> Floats:
-    """High for what all would enjoy. Members' figures share one scale, whatever the length of their lists."""
+def group_worth(appraisal: Appraisal, *, wary: bool = True) -> Floats:
+    """High for what all would enjoy. Members' figures share one scale, whatever the length of their lists.
+
+    Unless it is `wary`, one person is charged for risk like any other group.
+    """
     # The judges learnt from lists with titles hidden, so a chance is that of a title being both watched and
     # hidden. Undoing that for the group as a whole rewards a title for drawing several members.
     chance = appraisal.chance.clip(1e-9, 1 - 1e-4)
@@ -38,14 +44,14 @@ def group_worth(appraisal: Appraisal) -> Floats:
     own_risk = (drawn * appraisal.dud).sum(axis=1, keepdims=True) / (drawn.sum(axis=1, keepdims=True) + 1e-20)
     excused = (own_risk - _MOST_CHARGED_RISK).clip(min=0)
     gain = (voice * drawn * appraisal.gain).sum(axis=0)
-    charge = _dud_cost(appraisal) * (voice * drawn * (appraisal.dud - excused)).sum(axis=0)
+    charge = _dud_cost(appraisal, wary) * (voice * drawn * (appraisal.dud - excused)).sum(axis=0)
     excess = (appraisal.dud.max(axis=0) - TOLERATED_RISK).clip(min=0) / (1 - TOLERATED_RISK)
     least = _LEAST_KEPT * gain * (gain / (np.maximum(gain, charge) + 1e-20))
     worth: Floats = np.maximum(gain - charge, least) * (1 - excess)
     return worth
 
 
-def _dud_cost(appraisal: Appraisal) -> float:
-    if (size := len(appraisal.chance)) > 1:
+def _dud_cost(appraisal: Appraisal, wary: bool) -> float:
+    if (size := len(appraisal.chance)) > 1 or not wary:
         return DUD_COST_IN_A_PAIR * math.sqrt(size / 2)
-    return DUD_COST_IF_SHORT if appraisal.is_short[0] else DUD_COST_ALONE
+    return DUD_COST_ALONE + float(appraisal.shortness[0]) * (DUD_COST_IF_SHORT - DUD_COST_ALONE)

@@ -49,9 +49,10 @@ class Ranker:
         rough = rough_worth([viewers[place] for place in voters], pool, self.catalog, self._index.shelf)
         rows = self._shortlist(pool, rough, count)
         appraisal = appraise(self._model, self._index, viewers, rows)
-        order = self._one_per_franchise(
-            rows, group_worth(Appraisal._make(part[voters] for part in appraisal))
-        )
+        votes = Appraisal._make(part[voters] for part in appraisal)
+        order = self._one_per_franchise(rows, group_worth(votes))
+        # Wariness decides which titles reach the first pages, and there the most promising leads.
+        order[:FEW_PICKS] = order[best_first(group_worth(votes, wary=False)[order[:FEW_PICKS]], FEW_PICKS)]
         is_few, order = len(order) < FEW_PICKS, order[: count + LOOK_AHEAD]
         order = order[varied_order(likeness(rows[order], rows[order], self._index), count)]
         picks = self._picks(viewers[: len(lists)], rows[order], appraisal.predicted[:, order])

@@ -7,7 +7,7 @@ import numpy as np
 
 from recommender.index import Index
 from recommender.likeness import likeness
-from recommender.model.arrays import Floats, Mask, Rows
+from recommender.model.arrays import Floats, Rows
 from recommender.model.candidates import Candidates
 from recommender.model.habits import Habits
 from recommender.model.judge import Judge
@@ -25,7 +25,7 @@ class Appraisal(NamedTuple):
     gain: Floats  # expected if they watch it, from 0 to 2
     dud: Floats  # the chance that they then drop or dislike it
     predicted: Floats  # their score
-    is_short: Mask  # by member alone: whether their list is a short one
+    shortness: Floats  # by member alone: how far their list counts as a short one
 
 
 def appraise(model: Model, index: Index, viewers: Sequence[Viewer], rows: Rows) -> Appraisal:
@@ -41,7 +41,7 @@ def appraise(model: Model, index: Index, viewers: Sequence[Viewer], rows: Rows) 
         if len(favourites := viewer.favourites):
             drawn = chance[member] * np.exp(_pull_of_favourites(favourites, rows, index))
             chance[member] = drawn / (drawn + (1 - chance[member]))
-    appraisal = Appraisal(chance, gain, dud, predicted, np.array([one.is_short for one in readings]))
+    appraisal = Appraisal(chance, gain, dud, predicted, np.array([one.shortness for one in readings]))
     return appraisal if model.layer is None else with_layer(appraisal, model.layer, index, viewers, rows)
 
 

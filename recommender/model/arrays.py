@@ -39,7 +39,15 @@ def named_arrays(value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, 
 def save_record(record: object, path: Path, *, compressed: bool) -> None:
     with replacing(path) as draft, draft.open("wb") as file:
         save = np.savez_compressed if compressed else np.savez
-        save(file, allow_pickle=False, **dict(named_arrays(record)))
+        save(file, allow_pickle=False, **{name: _halved(array) for name, array in named_arrays(record)})
+
+
+def _halved(array: NDArray[Any]) -> NDArray[Any]:
+    """In half precision where that loses nothing, as with rounded weights."""
+    if array.dtype != np.float32:
+        return array
+    half = array.clip(-1000, 1000).astype(np.float16)
+    return half if np.array_equal(half, array) else array
 
 
 def load_record(kind: type[Record], path: Path) -> Record:
@@ -64,7 +72,9 @@ def _assemble(hint: Any, arrays: Mapping[str, NDArray[Any]], path: tuple[str, ..
         return tuple(
             _assemble(get_args(hint)[0], arrays, (*path, str(place))) for place in range(array.item())
         )
-    return array if array.ndim else array.item()
+    if not array.ndim:
+        return array.item()
+    return array.astype(np.float32) if array.dtype == np.float16 else array
 
 
 def positions(sorted_ids: Rows, ids: Rows) -> Rows:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from recommender.model.arrays import ModelFileError, load_record, named_arrays, save_record
-from recommender.model.model import Layer, Model, Starter
+from recommender.model.model import EVIDENCE_VERSION, Layer, Model, Starter
 
 __all__ = ["ModelFileError", "StaleLayerError", "load_layer", "load_model", "save_layer", "save_model"]
 
@@ -19,7 +19,11 @@ class StaleLayerError(ModelFileError):
 
 
 def load_model(path: Path | None = None) -> Model:
-    return Model(_load_whole(Starter, path or STARTER_PATH))
+    starter = _load_whole(Starter, path or STARTER_PATH)
+    # An outdated starter must still open, since rebuilding it begins with importing a catalogue.
+    if path and starter.evidence_version != EVIDENCE_VERSION:
+        raise ModelFileError(f"{path} was trained by another version of AniParty; train it again.")
+    return Model(starter)
 
 
 def save_model(model: Model, path: Path) -> None:

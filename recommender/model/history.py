@@ -9,7 +9,7 @@ from recommender.model.shelf import Shelf
 
 
 class History:
-    """`rows`, `liking`, `has_opinion` and `share` run over the watched titles that the catalogue has."""
+    """Arrays run over the watched titles that the catalogue has, unless they are said to be by franchise."""
 
     def __init__(self, list_rows: Rows, opinions: Opinions, catalog: Catalog, shelf: Shelf) -> None:
         self._catalog, self._audience = catalog, shelf.standing.audience
@@ -21,7 +21,12 @@ class History:
         self._franchise_audience = np.bincount(self._place, audience)
         # A franchise counts once, so its parts share one vote.
         self.share: Floats = (audience / self._franchise_audience[self._place]).astype(np.float32)
-        self.leads = np.empty_like(self.franchises)  # the best-known row of each that they watched
+        unfinished = ~opinions.finished[seen]
+        # Whether it was dropped or stalled, less how often that happens to them.
+        self.stalling: Floats = unfinished - self.share @ unfinished / (len(self.franchises) + 1)
+        self.liking_by_franchise = self.by_franchise(self.liking)
+        self.judged_by_franchise = self.by_franchise(self.has_opinion)
+        self.leads = np.empty_like(self.franchises)  # by franchise: the best-known row that they watched
         by_audience = audience.argsort()
         self.leads[self._place[by_audience]] = self.rows[by_audience]
 
@@ -45,8 +50,8 @@ class History:
         evidence[:, followed] = (
             np.ones(len(rows)),
             np.log(np.bincount(place))[places],
-            self.by_franchise(self.liking)[places],
-            self.by_franchise(self.has_opinion)[places],
+            self.liking_by_franchise[places],
+            self.judged_by_franchise[places],
             np.arcsinh((latest[places] - catalog.start_day[rows]).clip(-4000, 4000) / 200),
             np.log(smallest[places] / audience[rows]),
             np.log(self._franchise_audience[places] / audience[rows]),

@@ -1,4 +1,4 @@
-"""What one member watches more, and likes better, than others who watch the same years.
+"""What one member watches more and likes better than others who watch the same years, or stalls on.
 
 It needs only the catalogue, so it is what makes picks among new titles personal.
 """
@@ -34,12 +34,12 @@ class Leanings:
         shares = np.stack((history.share, history.share * freshness))
         by_year = np.array([np.bincount(seasons // 4, one, len(shelf.taste_by_year)) for one in shares], "f4")
         facets, expected = shelf.facets.of_row.take(rows, axis=0), by_year @ shelf.facets.share_by_year
-        *watched, liked, judged = (
+        *watched, liked, judged, stalled = (
             np.bincount(facets.ravel(), weights.repeat(facets.shape[1]), expected.shape[1])
-            for weights in (*shares, surprise, rated)
+            for weights in (*shares, surprise, rated, history.share * history.stalling)
         )
         lifts = np.log((np.array(watched, "f4") + 1.5) / (expected + 1.5))
-        self._by_facet = np.array((*lifts, liked / (judged + 4)), "f4")
+        self._by_facet = np.array((*lifts, liked / (judged + 4), stalled / (watched[0] + 4)), "f4")
         self._by_facet[:, 0] = 0
 
         taste = shelf.taste.take(rows, axis=0)

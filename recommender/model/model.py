@@ -15,6 +15,9 @@ from recommender.model.linear import Linear
 from recommender.model.matrix import Matrix
 from recommender.model.ratings import Ratings
 
+# Raised whenever the evidence changes, since judges can weigh only the kinds that they learnt from.
+EVIDENCE_VERSION = 1
+
 
 @dataclass(frozen=True, eq=False)
 class Known:
@@ -68,6 +71,7 @@ class Starter:
     crowd: Crowd
     judges: tuple[Judge, ...]
     specialists: Specialists
+    evidence_version: int = EVIDENCE_VERSION
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,6 +12,7 @@ from recommender.model.arrays import Floats, Mask, Rows
 # A few scores say little about someone's scale, so it is drawn toward the usual one.
 USUAL_MEAN, USUAL_SPREAD, USUAL_WEIGHT = 7.6, 1.3, 2
 LIKING_OF_A_DROP = -1.5
+_SCORES_FOR_BARS = 20
 # A chance of watching means: that of a title being on a list, yet not shown, if this share of it is hidden.
 HIDDEN_SHARE = 0.3
 _Number = TypeVar("_Number", float, Floats)
@@ -84,6 +85,16 @@ class Opinions(Reactions):
     @property
     def gains(self) -> Floats:
         return GAINS[self.outcome]
+
+    @property
+    def rounding(self) -> Floats:
+        """How far whole scores move the bars between dud, tepid, liked and loved, in standard deviations.
+
+        An 8 counts as liked for someone who averages 7.9, but not at 8.1. A few scores do not show which.
+        """
+        bars, count = self.mean + self.spread * _DEVIATIONS, np.count_nonzero(self.scored)
+        moved: Floats = (np.ceil(bars) - 0.5 - bars) / self.spread * (count / (count + _SCORES_FOR_BARS))
+        return moved
 
 
 _DEVIATIONS = np.array([-0.999999, 0, 0.5])

@@ -1,10 +1,11 @@
 """A factor model of scores alone. To it, an unwatched title is unknown, where the others see a zero."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from recommender.model.arrays import Floats, Rows
+from recommender.model.arrays import Floats, Rows, of_length
 from recommender.model.habits import Habits
 
 
@@ -15,6 +16,12 @@ class Ratings:
     factors: Floats
     usual: Floats
     noise: Floats  # its variance
+
+    @cached_property
+    def directions(self) -> Floats:
+        """Alike for franchises that the same people like more than others do. A slot of -1 reads zeros."""
+        # The first factor is mostly how generous someone is, which all franchises share.
+        return of_length(np.pad(self.factors[:, 1:], ((0, 1), (0, 0))))
 
     def place(self, habits: Habits) -> tuple[Floats, Floats]:
         """The mean and covariance of where this person stands, given that everyone's is a unit normal."""

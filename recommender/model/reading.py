@@ -16,7 +16,8 @@ from recommender.model.model import Crowd
 from recommender.model.opinions import Opinions
 from recommender.model.shelf import Shelf
 
-LONGEST_SHORT_LIST = 12
+# A list counts as wholly short up to the first length, and as partly so up to the second.
+_WHOLLY_SHORT, LONGEST_SHORT_LIST = 6, 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,9 +46,10 @@ class Reading:
         return cls(anime_list, opinions, rows, slots, habits, habits.levelled(), census)
 
     @property
-    def is_short(self) -> bool:
-        """Like a new account, or a handful of favourites."""
-        return len(self.rows) <= LONGEST_SHORT_LIST
+    def shortness(self) -> float:
+        """From 1, for a new account or a handful of favourites, down to 0 by even steps."""
+        first_long = LONGEST_SHORT_LIST + 1
+        return min(max((first_long - len(self.rows)) / (first_long - _WHOLLY_SHORT), 0), 1)
 
 
 def ask(autoencoder: Autoencoder, readings: Sequence[Reading]) -> Floats:

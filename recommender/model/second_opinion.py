@@ -25,15 +25,16 @@ def with_second_opinion(
     """Both are members by three by rows: the chance of watching, the gain, and the risk of a dud."""
     columns = index.shelf.column[rows].clip(0, len(specialists.ids) - 1)
     is_covered = specialists.ids[columns] == index.catalog.ids[rows]
-    is_short = np.array([one.is_short for one in readings])
+    shortness = np.array([one.shortness for one in readings], np.float32)
     mixed = verdicts.copy()
-    for specialist, share, members in (
-        (specialists.of_short_lists, _SHARE_IF_SHORT, np.flatnonzero(is_short)),
-        (specialists.of_long_lists, _SHARE_IF_LONG, np.flatnonzero(~is_short)),
+    for specialist, shares in (
+        (specialists.of_short_lists, _SHARE_IF_SHORT * shortness),
+        (specialists.of_long_lists, _SHARE_IF_LONG * (1 - shortness)),
     ):
-        if len(members):
+        if len(members := np.flatnonzero(shares)):
             theirs = [readings[member] for member in members.tolist()]
-            says = share * is_covered * np.array([_say(one, index.shelf.slot[rows]) for one in theirs])
+            says = np.array([_say(one, index.shelf.slot[rows]) for one in theirs])
+            says *= shares[members, None] * is_covered
             answers = sigmoid(ask(specialist, theirs).take(columns, axis=2)) * _RANGES
             mixed[members] += says[:, None] * (answers - verdicts[members])
     return mixed

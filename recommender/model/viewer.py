@@ -34,11 +34,12 @@ class Viewer:
         self._place = crowd.ratings.place(reading.habits)
         self.history = History(self.rows, self.opinions, catalog, shelf)
         planned = self.rows[(self.rows >= 0) & ~self.opinions.watched]
-        self._seasonal = Seasonal(self.history, planned, shelf)
         self._leanings = Leanings(self.history, shelf)
+        surprise = self._surprise()
+        self._seasonal = Seasonal(self.history, surprise, planned, shelf)
         # The directions of taste in which the twins expect more, which hold for titles they never met too.
         self._drawn_to = times(by_column[:, :-1], crowd.content.by_column.dense)
-        self._neighbours = Neighbours(self.history, self._surprise(), self._landmark_chances(), shelf)
+        self._neighbours = Neighbours(self.history, surprise, self._landmark_chances(), shelf, crowd.ratings)
         self._summary = self._summarise(catalog, len(reading.habits.slots), len(planned))
 
     @property
@@ -63,6 +64,7 @@ class Viewer:
             *np.log1p((count, franchises, known, planned)),
             opinions.mean,
             opinions.spread,
+            *opinions.rounding,
             self._leanings.trust_in_scores,
             statuses[Status.DROPPED] / (outcomes.sum() + 5),
             (statuses[Status.WATCHING] + statuses[Status.ON_HOLD]) / (outcomes.sum() + 5),
@@ -78,9 +80,9 @@ class Viewer:
     def _surprise(self) -> Floats:
         """By watched franchise: their liking beyond the score model's, or else beyond the score on MAL."""
         history, slots = self.history, self._shelf.slot[self.history.leads]
-        expected = self._crowd.ratings.liking(self._place, slots) * history.by_franchise(history.has_opinion)
+        expected = self._crowd.ratings.liking(self._place, slots) * history.judged_by_franchise
         beyond_mal = history.by_franchise(self._leanings.surprise)
-        return np.where(slots >= 0, history.by_franchise(history.liking) - expected, beyond_mal)
+        return np.where(slots >= 0, history.liking_by_franchise - expected, beyond_mal)
 
     def _landmark_chances(self) -> Floats:
         """Of having watched each, roughly."""

@@ -14,7 +14,7 @@ from recommender.training.designs import Design
 from recommender.training.puzzles import Puzzles, PuzzleSetter
 
 _DEPTH = 2
-_STEPS_PER_DEVIATION = 3.5
+_STEPS_PER_DEVIATION = 4
 
 
 class _Table:

@@ -14,6 +14,7 @@ from recommender.model.arrays import Floats, Mask, Rows, best_first, first_of_ea
 from recommender.model.habits import Habits
 from recommender.model.model import Known
 from recommender.model.opinions import Opinions
+from recommender.model.reading import LONGEST_SHORT_LIST
 
 # Until a title is this old, its absence from a list means "not yet" rather than "no".
 SETTLING_DAYS = 60
@@ -63,11 +64,12 @@ def gather_people(lists: Sequence[TrainingList], catalog: Catalog) -> list[Perso
     return [person for person in people if len(person.seen_rows) >= 5]
 
 
-def a_few_watched(person: Person, random: np.random.Generator, among: Mask | bool = True) -> Mask:
-    """Fewer than a dozen entries, like a new account or a handful of favourites."""
-    chosen = np.zeros(len(person.rows), np.bool_)
-    chosen[random.permutation(np.flatnonzero(person.opinions.watched & among))[: random.integers(12)]] = True
-    return chosen
+def a_few_of(lengths: Rows, random: np.random.Generator) -> tuple[Rows, Rows]:
+    """Draws a short list from each of these, and gives its places in them with the number of its owner."""
+    counts = random.integers(LONGEST_SHORT_LIST + 1, size=len(lengths)) * (lengths > 0)
+    owners, longest = np.arange(len(lengths)).repeat(counts), lengths.max(initial=1)
+    owners, places = np.divmod(np.unique(owners * longest + random.integers(lengths[owners])), longest)
+    return places, owners
 
 
 def chunks(people: Sequence[_Each], size: int = 1024) -> Iterator[Sequence[_Each]]:

@@ -59,16 +59,14 @@ _OUTCOME_HEADS = (
     Head(_duds, is_share=True, weight=1, width=128),
 )
 SHORT_SPECIALIST = Design(
-    width=128,
+    width=192,
     most_columns=SPECIALIST_COLUMNS,
     heads=_OUTCOME_HEADS,
     short_share=1,
-    batch=512,
+    batch=1024,
     own_rate=5e-3,
     shared_rate=5e-3,
-    decay=0.3,
+    decay=0.5,
     epsilon=3e-4,
 )
-LONG_SPECIALIST = SHORT_SPECIALIST._replace(
-    width=160, short_share=0, batch=256, own_rate=6e-3, decay=0.5, epsilon=1e-3
-)
+LONG_SPECIALIST = SHORT_SPECIALIST._replace(short_share=0, batch=512, own_rate=6e-3, decay=1, epsilon=1e-3)

@@ -13,7 +13,7 @@ from recommender.model.model import Crowd
 from recommender.model.opinions import HIDDEN_SHARE
 from recommender.model.shelf import Shelf
 from recommender.model.viewer import Viewer, rough_chance, viewers_of
-from recommender.training.corpus import Person, a_few_watched, chunks
+from recommender.training.corpus import Person, a_few_of, chunks
 from recommender.training.crowd import CrowdTrainer
 
 _QUESTIONS_PER_PERSON, _MOST_QUESTIONS = 8, 32_000
@@ -122,7 +122,11 @@ def _hide(person: Person, catalog: Catalog, random: np.random.Generator) -> _Que
 
     franchises = catalog.franchise[person.rows]
     is_hidden = (random.random(len(catalog)) < share)[franchises]
-    is_shown = a_few_watched(person, random, ~is_hidden) if style < 0.32 else ~is_hidden
+    is_shown = ~is_hidden
+    if style < 0.32:
+        watched = np.flatnonzero(is_shown & person.opinions.watched)
+        is_shown[:] = False
+        is_shown[watched[a_few_of(np.array([len(watched)]), random)[0]]] = True
     is_taken = np.zeros(len(catalog), np.bool_)
     is_taken[franchises[is_shown]] = True
     return _Question(person, is_shown, is_hidden, catalog.is_start & ~is_taken[catalog.franchise], share)

@@ -23,7 +23,7 @@ from recommender.training.judge import fit_judge
 # their mean beats either.
 _TWINS = 2
 _DRAFT_EPOCHS, _FINAL_EPOCHS = 30, 26
-_SHORT_EPOCHS, _LONG_EPOCHS = 100, 20
+_SHORT_EPOCHS, _LONG_EPOCHS = 140, 36
 _JUDGED_SHARE = 0.36
 
 

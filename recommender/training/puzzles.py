@@ -11,8 +11,7 @@ from recommender.model.arrays import Floats, Mask, Rows
 from recommender.model.census import censuses, entry_classes
 from recommender.model.habits import CHANNELS, Habits
 from recommender.model.opinions import HIDDEN_SHARE, Reactions, own_scale
-from recommender.model.reading import LONGEST_SHORT_LIST
-from recommender.training.corpus import Layout, Person
+from recommender.training.corpus import Layout, Person, a_few_of
 
 LEAST_HIDDEN, MOST_HIDDEN = 0.2, 0.6
 
@@ -95,10 +94,9 @@ class PuzzleSetter:
 
     def _a_few(self, who: Rows, chosen: Mask, random: np.random.Generator) -> tuple[Rows, Rows]:
         """The watched entries that are shown of the chosen people's lists, and their owners."""
-        owners = np.flatnonzero(chosen).repeat(random.integers(LONGEST_SHORT_LIST + 1, size=chosen.sum()))
-        drawn = self._entry_runs.starts[who[owners]] + random.integers(self._watched_counts[who[owners]])
-        entries, firsts = np.unique(drawn, return_index=True)
-        return entries, owners[firsts]
+        places, owners = a_few_of(self._watched_counts[who[chosen]], random)
+        owners = np.flatnonzero(chosen)[owners]
+        return self._entry_runs.starts[who[owners]] + places, owners
 
     def _most(
         self, who: Rows, chosen: Mask, shares: Floats, random: np.random.Generator

@@ -14,6 +14,7 @@ from recommender.model.matrix import Matrix
 from recommender.model.shelf import seasons_of
 from recommender.model.standing import Standing
 from recommender.training.corpus import Layout
+from recommender.training.traits import near_marks
 from recommender.training.vocabulary import choose_vocabulary
 
 DIMENSIONS = 48
@@ -34,8 +35,7 @@ class TasteTrainer:
         # The taste of a little-watched franchise is mostly noise.
         self._trust = rates / (rates + 0.1)
         known = seasons[layout.slot_rows]
-        marks = np.arange(np.quantile(known, 0.02), known.max() + _SEASONS_APART, _SEASONS_APART)
-        nearness = np.exp(-0.5 * ((seasons[:, None] - marks) / _SEASONS_APART) ** 2)
+        nearness = near_marks(seasons, np.quantile(known, 0.02), known.max() + _SEASONS_APART, _SEASONS_APART)
         self._age_and_fame = np.hstack((standing.terms, nearness), dtype=np.float32)
 
     def fit_taste(self, twins: Sequence[Autoencoder]) -> Matrix:

@@ -13,8 +13,13 @@ _SEASONS_APART = 3
 def describe(catalog: Catalog, standing: Standing, rows: Rows) -> Floats:
     """These rows by centred traits: labels, nearness to seasons, standing and length."""
     seasons, facts = seasons_of(catalog)[rows], catalog_traits(catalog, standing)[rows]
-    marks = np.arange(np.quantile(seasons, 0.08), seasons.max() + 1, _SEASONS_APART)
-    nearness = np.exp(-0.5 * ((seasons[:, None] - marks) / _SEASONS_APART) ** 2)
+    nearness = near_marks(seasons, np.quantile(seasons, 0.08), seasons.max() + 1, _SEASONS_APART)
     traits = np.hstack((0.5 * catalog.labels[rows], 0.5 * nearness, 0.3 * facts / (facts.std(axis=0) + 0.3)))
     centred: Floats = (traits - traits.mean(axis=0)).astype(np.float32)
     return centred
+
+
+def near_marks(seasons: Rows, start: float, stop: float, apart: int) -> Floats:
+    """Seasons by evenly spaced marks, so that a line over these can follow any slow drift in time."""
+    nearness: Floats = np.exp(-0.5 * ((seasons[:, None] - np.arange(start, stop, apart)) / apart) ** 2)
+    return nearness

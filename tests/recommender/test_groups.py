@@ -6,13 +6,14 @@ from recommender.groups import group_worth
 from recommender.model.appraisal import Appraisal
 
 
-def worth(chance, dud=0.05, gain=1, is_short=False):
+def worth(chance, dud=0.05, gain=1, shortness=0, wary=True):
     """Members by titles."""
     chance = np.array(chance, np.float32)
     same = np.ones_like(chance)
-    return group_worth(
-        Appraisal(chance, same * gain, same * np.array(dud), 8 * same, np.full(len(chance), is_short))
+    appraisal = Appraisal(
+        chance, same * gain, same * np.array(dud), 8 * same, np.full(len(chance), shortness)
     )
+    return group_worth(appraisal, wary=wary)
 
 
 def test_a_title_for_all_beats_one_members_sure_thing():
@@ -25,12 +26,20 @@ def test_what_one_member_would_dislike_is_held_back():
     assert keen < mild
 
 
-def test_risk_costs_less_where_a_list_is_short():
-    (risky, safe), (risky_if_short, safe_if_short) = (
-        worth([[0.2, 0.1]], dud=[0.14, 0.04], is_short=is_short) for is_short in (False, True)
+def test_risk_costs_less_the_shorter_a_list_is():
+    if_long, between, if_short = (
+        np.divide(*worth([[0.2, 0.1]], dud=[0.14, 0.04], shortness=shortness)) for shortness in (0, 0.5, 1)
     )
-    assert risky < safe
-    assert risky_if_short > safe_if_short
+    assert if_long < between < if_short
+    assert if_long < 1 < if_short
+
+
+def test_wariness_is_for_one_person_and_a_group_is_charged_the_same_either_way():
+    def risky_over_safe(size, wary):
+        return np.divide(*worth([[0.2, 0.1]] * size, dud=[0.14, 0.04], wary=wary))
+
+    assert risky_over_safe(1, wary=True) < 1 < risky_over_safe(1, wary=False) < 2
+    assert risky_over_safe(3, wary=True) == risky_over_safe(3, wary=False)
 
 
 def test_risk_costs_more_in_a_large_group_than_in_a_pair():

@@ -11,6 +11,7 @@ from data.filters import Filters
 from data.lists import AnimeList, Status
 from data.sample.load import sample_lists, sample_relations, sample_titles
 from data.titles import Title
+from recommender.groups import group_worth
 from recommender.index import build_index, load_index, save_index
 from recommender.likeness import likeness
 from recommender.model.appraisal import appraise
@@ -105,6 +106,19 @@ def test_the_order_of_members_changes_only_the_order_of_their_scores(lists):
 
 def test_a_shorter_result_is_the_start_of_a_longer_one():
     assert ranked([LISTS["Aki"]], count=7) == ranked([LISTS["Aki"]])[:7]
+
+
+@pytest.mark.parametrize("name", LISTS)
+def test_wariness_chooses_the_first_ten_and_the_most_promising_of_them_leads(name):
+    catalog = INDEX.catalog
+    pool = catalog.rows(ranked([LISTS[name]], count=40))
+    picks = catalog.rows(ranked([LISTS[name]], among=catalog.ids[pool].tolist()))
+    viewers = viewers_of([LISTS[name]], catalog, INDEX.shelf, MODEL.starter.crowd)
+    appraisal = appraise(MODEL, INDEX, viewers, picks)
+    safest = np.argsort(-group_worth(appraisal))[:10]
+    by_promise = safest[np.argsort(-group_worth(appraisal, wary=False)[safest])]
+    # The fifth of a page may give way to one of another kind.
+    assert by_promise[:4].tolist() == [0, 1, 2, 3]
 
 
 def test_picks_follow_taste_even_without_scores():

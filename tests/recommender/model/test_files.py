@@ -1,9 +1,14 @@
 import pickle
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from recommender.model.arrays import Floats, load_record, save_record
 from recommender.model.files import STARTER_PATH, ModelFileError, fingerprint, load_model, save_model
+from recommender.model.model import EVIDENCE_VERSION
 
 
 def test_the_starter_fits_in_the_package():
@@ -56,3 +61,26 @@ def test_a_wrong_count_of_parts_is_refused(tmp_path, count):
         np.savez(tmp_path / "model.npz", **{**arrays, "judges": np.array(count)})
     with pytest.raises(ModelFileError, match="is damaged"):
         load_model(tmp_path / "model.npz")
+
+
+def test_the_starter_was_trained_on_the_evidence_that_is_gathered_now():
+    assert load_model().starter.evidence_version == EVIDENCE_VERSION
+
+
+def test_a_model_that_weighs_other_evidence_is_refused(tmp_path):
+    older = replace(load_model().starter, evidence_version=EVIDENCE_VERSION - 1)
+    save_record(replace(older, fingerprint=fingerprint(older)), tmp_path / "model.npz", compressed=False)
+    with pytest.raises(ModelFileError, match="another version of AniParty; train it again"):
+        load_model(tmp_path / "model.npz")
+
+
+@dataclass
+class Weights:
+    values: Floats
+
+
+@given(st.lists(st.floats(width=16) | st.floats(width=32), max_size=4))
+def test_any_weights_come_back_to_the_last_bit(tmp_path_factory, values):
+    path, weights = tmp_path_factory.getbasetemp() / "weights.npz", np.array(values, np.float32)
+    save_record(Weights(weights), path, compressed=False)
+    assert load_record(Weights, path).values.tobytes() == weights.tobytes()

@@ -29,3 +29,14 @@ def test_the_score_of_a_planned_title_is_ignored(scores, hope):
 @given(st.integers(10, 100), st.integers(1, 40))
 def test_equal_scores_are_all_liked_whatever_their_rounding(points, count):
     assert set(outcomes(*[(points / 10, Status.COMPLETED)] * count)) == {Outcome.LIKED}
+
+
+def test_rounding_tells_whether_the_usual_score_falls_just_above_or_just_below_the_mean():
+    def bar_for_liked(*scores):
+        listed = AnimeList.of((number, score, Status.COMPLETED) for number, score in enumerate(scores))
+        return Opinions.of(listed).rounding[1]
+
+    usual = [7, 8, 8, 9] * 20
+    assert bar_for_liked(*usual, 5) < -0.3 < 0.3 < bar_for_liked(*usual, 10, 10)
+    assert abs(bar_for_liked(7, 8, 8)) < 0.1
+    assert bar_for_liked() == 0

@@ -49,8 +49,8 @@ def test_short_and_long_lists_are_each_answered_as_they_would_be_alone(lists):
     assert np.allclose(together, [mixed(one)[0] for one in lists], atol=1e-4)
 
 
-@pytest.mark.parametrize(("length", "is_short"), [(0, True), (12, True), (13, False)])
-def test_each_list_is_appraised_with_the_specialist_for_its_length(length, is_short):
+@pytest.mark.parametrize(("length", "shortness"), [(0, 1), (6, 1), (9, 4 / 7), (12, 1 / 7), (13, 0)])
+def test_each_specialist_has_a_say_as_far_as_the_list_is_of_its_length(length, shortness):
     def appraised(**sure):
         """Each named specialist is made sure that everything would be watched, loved and dropped."""
         biased = {name: replace(getattr(SPECIALISTS, name), biases=biases) for name, biases in sure.items()}
@@ -66,7 +66,8 @@ def test_each_list_is_appraised_with_the_specialist_for_its_length(length, is_sh
     viewers = viewers_of([anime_list], INDEX.catalog, INDEX.shelf, MODEL.starter.crowd)
     sure = np.full_like(SPECIALISTS.of_short_lists.biases, 50)
     usual, by_short, by_long = appraised(), appraised(of_short_lists=sure), appraised(of_long_lists=sure)
-    moved, unmoved = (by_short, by_long) if is_short else (by_long, by_short)
-    assert usual.is_short.tolist() == [is_short]
-    assert (np.array(moved[:3]) > np.array(usual[:3]) + 0.1).all()
-    assert np.array_equal(unmoved[:3], usual[:3])
+    assert usual.shortness == pytest.approx([shortness])
+    for swayed, share in ((by_short, shortness), (by_long, 1 - shortness)):
+        moved = np.subtract(swayed[:3], usual[:3])
+        assert (moved >= 0.1 * share).all()
+        assert (moved <= 2 * share).all()

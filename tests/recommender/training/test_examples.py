@@ -13,7 +13,7 @@ from tests.recommender.training.made_up_crowd import fitted_crowd
 from tests.support.crowd import FIRST_ID, crowd_titles
 
 # A list's summary ends the evidence, and starts with the logarithm of how many titles were shown.
-LOG_OF_SHOWN = -19
+LOG_OF_SHOWN = -22
 
 
 def test_what_was_watched_is_thinned_only_where_the_judge_can_see_that_the_list_is_long():
