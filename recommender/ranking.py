@@ -50,9 +50,7 @@ class Ranker:
         rows = self._shortlist(pool, rough, count)
         appraisal = appraise(self._model, self._index, viewers, rows)
         votes = Appraisal._make(part[voters] for part in appraisal)
-        order = self._one_per_franchise(rows, group_worth(votes))
-        # Wariness decides which titles reach the first pages, and there the most promising leads.
-        order[:FEW_PICKS] = order[best_first(group_worth(votes, wary=False)[order[:FEW_PICKS]], FEW_PICKS)]
+        order = _most_promising_first(self._one_per_franchise(rows, group_worth(votes)), votes)
         is_few, order = len(order) < FEW_PICKS, order[: count + LOOK_AHEAD]
         order = order[varied_order(likeness(rows[order], rows[order], self._index), count)]
         picks = self._picks(viewers[: len(lists)], rows[order], appraisal.predicted[:, order])
@@ -97,11 +95,13 @@ class Ranker:
         return [float(score) for score in predicted]
 
     def scores(self, anime_list: AnimeList) -> Floats:
-        """Every row's worth to this person, with no rule applied; -inf if seen or far from the top."""
+        """Higher for rows that this person is offered sooner if no rule applies; -inf if seen or far down."""
         viewers, scores = self._viewers([anime_list]), np.full(len(self.catalog), -np.inf, np.float32)
         pool = np.flatnonzero(~self._mask(anime_list.ids[anime_list.seen].tolist()))
         rows = pool[best_first(rough_worth(viewers, pool, self.catalog, self._index.shelf), 5 * SHORTLIST)]
-        scores[rows] = group_worth(appraise(self._model, self._index, viewers, rows))
+        appraisal = appraise(self._model, self._index, viewers, rows)
+        order = _most_promising_first(best_first(group_worth(appraisal), len(rows)), appraisal)
+        scores[rows[order]] = -np.arange(len(order))
         return scores
 
     def _viewers(self, lists: Sequence[AnimeList]) -> list[Viewer]:
@@ -145,3 +145,9 @@ class Ranker:
             )
             for place, anime_id in enumerate(ids.tolist())
         )
+
+
+def _most_promising_first(order: Rows, appraisal: Appraisal) -> Rows:
+    """Wariness has decided which titles reach the first two pages, and need not order them too."""
+    first, rest = np.split(order, [FEW_PICKS])
+    return np.append(first[best_first(group_worth(appraisal, wary=False)[first], FEW_PICKS)], rest)

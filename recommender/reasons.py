@@ -13,6 +13,8 @@ from recommender.model.viewer import Viewer
 
 _MOST_REASONS = 2
 _MOST_LIKED = 200
+# Below this share of what they watched, the few scores of a list would leave most picks without a reason.
+_SELDOM_SCORED = 0.05
 # Below this likeness, a shared audience is a coincidence that nobody would accept as a reason.
 _LEAST_LIKENESS = 0.25
 
@@ -52,9 +54,10 @@ def _own_reasons(
 
 
 def _liked_entries(viewer: Viewer, index: Index) -> Rows:
-    """The best-known liked part of each franchise. For someone who never rates, finishing is liking."""
+    """The best-known liked part of each franchise. For someone who seldom scores, finishing is liking."""
     opinions = viewer.opinions
-    least = Outcome.LIKED if opinions.scored.any() else Outcome.FINISHED
+    is_scorer = opinions.scored.sum() >= _SELDOM_SCORED * opinions.watched.sum()
+    least = Outcome.LIKED if is_scorer else Outcome.FINISHED
     # Half of a harsh rater's scores are above their mean, but nobody calls a 5 liked.
     is_liked = (opinions.outcome >= least.value) & ~(opinions.scored & (viewer.anime_list.scores < 6))
     entries = np.flatnonzero(is_liked & opinions.watched & (viewer.rows >= 0))

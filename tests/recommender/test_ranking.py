@@ -166,6 +166,17 @@ def test_taking_a_reason_off_the_list_makes_the_pick_less_likely():
     assert np.mean(lowered) > 0.8
 
 
+def test_one_score_on_a_long_list_does_not_take_its_reasons_away():
+    def reasons(scores):
+        picks = RANKER.rank([scoring(scores)], Filters(), today=TODAY, count=10).picks
+        return {anime_id for pick in picks for anime_id in pick.because[0]}
+
+    watched = dict.fromkeys(list(TITLES)[:40], 0)
+    assert len(reasons(watched | {BEBOP: 9})) > 3
+    often_scored = dict.fromkeys(list(watched)[::4], 9)
+    assert set() < reasons(watched | often_scored) <= set(often_scored)
+
+
 def test_a_catalogue_of_bare_names_still_gives_starts_alone():
     bare = [Title(title.anime_id, title.title) for title in TITLES.values()]
     picks = ranked(
