@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from recommender.model.appraisal import Appraisal
-from recommender.model.arrays import Floats
+from recommender.model.arrays import Floats, Rows, best_first
 
 # How far the members' voices are levelled: at 0 a heavy watcher's is louder, at 1 all are the same.
 LEVELLING = 0.2
@@ -49,6 +49,12 @@ def group_worth(appraisal: Appraisal, *, wary: bool = True) -> Floats:
     least = _LEAST_KEPT * gain * (gain / (np.maximum(gain, charge) + 1e-20))
     worth: Floats = np.maximum(gain - charge, least) * (1 - excess)
     return worth
+
+
+def most_promising_first(order: Rows, appraisal: Appraisal) -> Rows:
+    """`order` is by worth. Wariness has decided which titles reach its top, and need not order them too."""
+    top = order[:_TOP]
+    return np.append(top[best_first(group_worth(appraisal, wary=False)[top], _TOP)], order[_TOP:])
 
 
 def _dud_cost(appraisal: Appraisal, wary: bool) -> float:

@@ -9,7 +9,7 @@ from data.filters import Filters
 from data.limits import MAX_PICKS, PICKS_PER_PAGE
 from data.lists import AnimeList
 from data.picks import Pick, Ranking
-from recommender.groups import group_worth
+from recommender.groups import group_worth, most_promising_first
 from recommender.index import Index
 from recommender.likeness import likeness
 from recommender.model.appraisal import Appraisal, appraise
@@ -50,7 +50,7 @@ class Ranker:
         rows = self._shortlist(pool, rough, count)
         appraisal = appraise(self._model, self._index, viewers, rows)
         votes = Appraisal._make(part[voters] for part in appraisal)
-        order = _most_promising_first(self._one_per_franchise(rows, group_worth(votes)), votes)
+        order = most_promising_first(self._one_per_franchise(rows, group_worth(votes)), votes)
         is_few, order = len(order) < FEW_PICKS, order[: count + LOOK_AHEAD]
         order = order[varied_order(likeness(rows[order], rows[order], self._index), count)]
         picks = self._picks(viewers[: len(lists)], rows[order], appraisal.predicted[:, order])
@@ -100,7 +100,7 @@ class Ranker:
         pool = np.flatnonzero(~self._mask(anime_list.ids[anime_list.seen].tolist()))
         rows = pool[best_first(rough_worth(viewers, pool, self.catalog, self._index.shelf), 5 * SHORTLIST)]
         appraisal = appraise(self._model, self._index, viewers, rows)
-        order = _most_promising_first(best_first(group_worth(appraisal), len(rows)), appraisal)
+        order = most_promising_first(best_first(group_worth(appraisal), len(rows)), appraisal)
         scores[rows[order]] = -np.arange(len(order))
         return scores
 
@@ -145,9 +145,3 @@ class Ranker:
             )
             for place, anime_id in enumerate(ids.tolist())
         )
-
-
-def _most_promising_first(order: Rows, appraisal: Appraisal) -> Rows:
-    """Wariness has decided which titles reach the first two pages, and need not order them too."""
-    first, rest = np.split(order, [FEW_PICKS])
-    return np.append(first[best_first(group_worth(appraisal, wary=False)[first], FEW_PICKS)], rest)

@@ -13,8 +13,11 @@ from recommender.model.viewer import Viewer
 
 _MOST_REASONS = 2
 _MOST_LIKED = 200
-# Below this share of what they watched, the few scores of a list would leave most picks without a reason.
-_SELDOM_SCORED = 0.05
+# With a smaller share of what they watched scored, finishing counts as liking. It is low, so that titles
+# ticked as seen beside a few favourites do not count.
+_SELDOM_SCORED = 0.02
+# A title that they scored well is always the better reason.
+_PULL_IF_UNSCORED = 1e-4
 # Below this likeness, a shared audience is a coincidence that nobody would accept as a reason.
 _LEAST_LIKENESS = 0.25
 
@@ -41,6 +44,7 @@ def _own_reasons(
     weights = crowd.linear.gains.counts.take(slots, axis=0).take(columns, axis=1).T
     is_learnt = (columns >= 0)[:, None] & (slots >= 0)
     pull = np.where(is_learnt, weights / 4, alike) * alike * (1 + 0.3 * viewer.opinions.liking[entries])
+    pull[:, ~viewer.opinions.scored[entries]] *= _PULL_IF_UNSCORED
     pull[alike < _LEAST_LIKENESS] = 0
     pull[catalog.franchise[picks][:, None] == catalog.franchise[liked]] = 100
     pull[picks[:, None] == liked] = 0
@@ -54,7 +58,7 @@ def _own_reasons(
 
 
 def _liked_entries(viewer: Viewer, index: Index) -> Rows:
-    """The best-known liked part of each franchise. For someone who seldom scores, finishing is liking."""
+    """The best-known liked part of each franchise, and a scored one if there is any."""
     opinions = viewer.opinions
     is_scorer = opinions.scored.sum() >= _SELDOM_SCORED * opinions.watched.sum()
     least = Outcome.LIKED if is_scorer else Outcome.FINISHED
@@ -62,6 +66,7 @@ def _liked_entries(viewer: Viewer, index: Index) -> Rows:
     is_liked = (opinions.outcome >= least.value) & ~(opinions.scored & (viewer.anime_list.scores < 6))
     entries = np.flatnonzero(is_liked & opinions.watched & (viewer.rows >= 0))
     entries = entries[~index.catalog.is_adult[viewer.rows[entries]]]
-    entries = entries[np.argsort(-index.shelf.standing.audience[viewer.rows[entries]], kind="stable")]
+    audience = index.shelf.standing.audience[viewer.rows[entries]]
+    entries = entries[np.lexsort((-audience, ~opinions.scored[entries]))]
     entries = entries[first_of_each(index.catalog.franchise[viewer.rows[entries]])]
     return entries[np.argsort(-opinions.liking[entries], kind="stable")[:_MOST_LIKED]]

@@ -9,7 +9,7 @@ from recommender.model.shelf import Shelf
 
 
 class History:
-    """Arrays run over the watched titles that the catalogue has, unless they are said to be by franchise."""
+    """Arrays run over the watched titles that the catalogue has, or else over their `franchises`."""
 
     def __init__(self, list_rows: Rows, opinions: Opinions, catalog: Catalog, shelf: Shelf) -> None:
         self._catalog, self._audience = catalog, shelf.standing.audience
@@ -22,7 +22,7 @@ class History:
         # A franchise counts once, so its parts share one vote.
         self.share: Floats = (audience / self._franchise_audience[self._place]).astype(np.float32)
         unfinished = ~opinions.finished[seen]
-        # Whether it was dropped or stalled, less how often that happens to them.
+        # Whether it is unfinished (dropped, on hold or still being watched), less how usual that is for them.
         self.stalling: Floats = unfinished - self.share @ unfinished / (len(self.franchises) + 1)
         self.liking_by_franchise = self.by_franchise(self.liking)
         self.judged_by_franchise = self.by_franchise(self.has_opinion)

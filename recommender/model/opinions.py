@@ -90,7 +90,8 @@ class Opinions(Reactions):
     def rounding(self) -> Floats:
         """How far whole scores move the bars between dud, tepid, liked and loved, in standard deviations.
 
-        An 8 counts as liked for someone who averages 7.9, but not at 8.1. A few scores do not show which.
+        An 8 counts as liked for someone who averages 7.9, but not at 8.1. The bars are estimated for all
+        that they watch, so they are drawn toward the usual scale, and a few scores count for little.
         """
         bars, count = self.mean + self.spread * _DEVIATIONS, np.count_nonzero(self.scored)
         moved: Floats = (np.ceil(bars) - 0.5 - bars) / self.spread * (count / (count + _SCORES_FOR_BARS))

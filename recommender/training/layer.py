@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from data.lists import TrainingList
 from data.titles import Relation, Title
-from recommender.groups import group_worth
+from recommender.groups import group_worth, most_promising_first
 from recommender.index import Index, build_index
 from recommender.model.appraisal import appraise, with_layer
 from recommender.model.arrays import Mask, Rows, best_first
@@ -122,8 +122,9 @@ def _mark(
         if len(ideal) < 2:
             continue
         appraisal = appraise(base, index, [viewer], rows)
-        worths = (group_worth(with_layer(appraisal, rival, index, [viewer], rows)) for rival in rivals)
-        found = [gains[rows[best_first(worth, len(_DISCOUNT))]] for worth in worths]
+        mixed = (with_layer(appraisal, rival, index, [viewer], rows) for rival in rivals)
+        orders = (most_promising_first(best_first(group_worth(one), len(_DISCOUNT)), one) for one in mixed)
+        found = [gains[rows[order]] for order in orders]
         marks.append([one @ _DISCOUNT[: len(one)] / (ideal @ _DISCOUNT[: len(ideal)]) for one in found])
     return np.mean(marks, axis=0) if marks else None
 

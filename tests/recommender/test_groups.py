@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from recommender.groups import group_worth
+from recommender.groups import group_worth, most_promising_first
 from recommender.model.appraisal import Appraisal
 
 
@@ -40,6 +40,15 @@ def test_wariness_is_for_one_person_and_a_group_is_charged_the_same_either_way()
 
     assert risky_over_safe(1, wary=True) < 1 < risky_over_safe(1, wary=False) < 2
     assert risky_over_safe(3, wary=True) == risky_over_safe(3, wary=False)
+
+
+def test_a_risky_title_leads_the_first_ten_only_if_it_is_safe_enough_to_be_among_them():
+    safe, gamble, too_risky = [(0.1 - place / 1000, 0.04) for place in range(12)], (0.2, 0.119), (0.3, 0.17)
+    chance, dud = np.array([[*safe, gamble, too_risky]], np.float32).transpose(2, 0, 1)
+    appraisal = Appraisal(chance, np.ones_like(chance), dud, np.ones_like(chance), np.zeros(1))
+    by_worth = np.argsort(-group_worth(appraisal))
+    assert by_worth[0] == 0
+    assert most_promising_first(by_worth, appraisal).tolist() == [12, *range(12), 13]
 
 
 def test_risk_costs_more_in_a_large_group_than_in_a_pair():

@@ -109,16 +109,17 @@ def test_a_shorter_result_is_the_start_of_a_longer_one():
 
 
 @pytest.mark.parametrize("name", LISTS)
-def test_wariness_chooses_the_first_ten_and_the_most_promising_of_them_leads(name):
-    catalog = INDEX.catalog
-    pool = catalog.rows(ranked([LISTS[name]], count=40))
-    picks = catalog.rows(ranked([LISTS[name]], among=catalog.ids[pool].tolist()))
-    viewers = viewers_of([LISTS[name]], catalog, INDEX.shelf, MODEL.starter.crowd)
-    appraisal = appraise(MODEL, INDEX, viewers, picks)
-    safest = np.argsort(-group_worth(appraisal))[:10]
-    by_promise = safest[np.argsort(-group_worth(appraisal, wary=False)[safest])]
+def test_picks_and_the_scores_that_are_evaluated_both_lead_with_the_most_promising(name):
+    catalog, anime_list = INDEX.catalog, LISTS[name]
+    viewers = viewers_of([anime_list], catalog, INDEX.shelf, MODEL.starter.crowd)
+
+    def falls_in_promise(rows):
+        promise = group_worth(appraise(MODEL, INDEX, viewers, rows), wary=False)
+        return (np.diff(promise) < 0).all()
+
     # The fifth of a page may give way to one of another kind.
-    assert by_promise[:4].tolist() == [0, 1, 2, 3]
+    assert falls_in_promise(catalog.rows(ranked([anime_list], count=4)))
+    assert falls_in_promise(np.argsort(-RANKER.scores(anime_list))[:10])
 
 
 def test_picks_follow_taste_even_without_scores():
@@ -166,15 +167,21 @@ def test_taking_a_reason_off_the_list_makes_the_pick_less_likely():
     assert np.mean(lowered) > 0.8
 
 
-def test_one_score_on_a_long_list_does_not_take_its_reasons_away():
-    def reasons(scores):
-        picks = RANKER.rank([scoring(scores)], Filters(), today=TODAY, count=10).picks
-        return {anime_id for pick in picks for anime_id in pick.because[0]}
+def reasons_by_pick(scores):
+    picks = RANKER.rank([scoring(scores)], Filters(), today=TODAY).picks
+    return {pick.anime_id: pick.because[0] for pick in picks if pick.because[0]}
 
-    watched = dict.fromkeys(list(TITLES)[:40], 0)
-    assert len(reasons(watched | {BEBOP: 9})) > 3
-    often_scored = dict.fromkeys(list(watched)[::4], 9)
-    assert set() < reasons(watched | often_scored) <= set(often_scored)
+
+def test_one_score_on_a_long_list_leads_the_reasons_without_taking_the_others_away():
+    finished = dict.fromkeys([one for one in TITLES if one != CHAMPLOO][:55], 0)
+    reasons = reasons_by_pick(finished | {BEBOP: 9})
+    assert reasons[CHAMPLOO][0] == BEBOP
+    assert len({because[0] for because in reasons.values()}) > 3
+
+
+def test_titles_ticked_as_seen_beside_a_favourite_are_no_reasons():
+    ticked = dict.fromkeys(list(TITLES)[:45], 0)
+    assert set(reasons_by_pick(ticked | {TORADORA: 9}).values()) == {(TORADORA,)}
 
 
 def test_a_catalogue_of_bare_names_still_gives_starts_alone():

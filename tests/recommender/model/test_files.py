@@ -84,3 +84,8 @@ def test_any_weights_come_back_to_the_last_bit(tmp_path_factory, values):
     path, weights = tmp_path_factory.getbasetemp() / "weights.npz", np.array(values, np.float32)
     save_record(Weights(weights), path, compressed=False)
     assert load_record(Weights, path).values.tobytes() == weights.tobytes()
+
+
+def test_rounded_weights_take_half_the_room(tmp_path):
+    save_record(Weights(np.full(10_000, 0.375, np.float32)), tmp_path / "weights.npz", compressed=False)
+    assert (tmp_path / "weights.npz").stat().st_size < 21_000
