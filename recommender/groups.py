@@ -53,6 +53,8 @@ def group_worth(appraisal: Appraisal, *, wary: bool = True) -> Floats:
 
 def most_promising_first(order: Rows, appraisal: Appraisal) -> Rows:
     """`order` is by worth. Wariness has decided which titles reach its top, and need not order them too."""
+    if len(appraisal.chance) > 1:  # a group is never wary, so its order is that already
+        return order
     top = order[:_TOP]
     return np.append(top[best_first(group_worth(appraisal, wary=False)[top], _TOP)], order[_TOP:])
 
